@@ -6,7 +6,7 @@
 
 enum { FRAME_SIZE = 32768, LITERALS = 256, MAIN_SYMBOLS = 512, LENGTH_SYMBOLS = 249 };
 enum { ALIGNED_SYMBOLS = 8, PRE_SYMBOLS = 20, LONGEST_MATCH = 257 };
-enum { MAIN_BITS = 11, LENGTH_BITS = 9, ALIGNED_BITS = 7, PRE_BITS = 7 };
+enum { MAIN_BITS = 12, LENGTH_BITS = 9, ALIGNED_BITS = 7, PRE_BITS = 7 };
 enum { VERBATIM = 1, ALIGNED = 2, STORED = 3 };
 
 /* A match's entry: its code's length, these flags, its own length up to 9 (4 bits, from bit 8), its
@@ -238,14 +238,23 @@ GFI_INLINE const char *decode_tokens(Decoder *d, size_t size, bool aligned) {
     const size_t end = done + size;
     size_t offset = d->recent[0], second = d->recent[1], third = d->recent[2];
     const char *cause = NULL;
+    /* A token takes at most 39 of a refill's 64 bits, so the next one's entry can be fetched before
+     * the next refill. That keeps the refill off the loop's critical path. */
+    gfi_lzx_refill(&bits);
+    uint32_t upcoming = d->main_table[bits.buffer >> (64 - MAIN_BITS)];
     while (done < end) {
+        uint32_t entry = upcoming;
         gfi_lzx_refill(&bits);
-        uint32_t entry = gfi_lzx_symbol(&bits, &d->main_code, d->main_table, MAIN_BITS);
-        if (!(entry & IS_MATCH)) {
-            if (GFI_UNLIKELY(!entry)) {
+        gfi_lzx_skip(&bits, entry & 63);
+        if (GFI_UNLIKELY(!entry)) {
+            entry = gfi_lzx_long_symbol(&bits, &d->main_code, MAIN_BITS);
+            if (!entry) {
                 cause = bad_symbol;
                 break;
             }
+        }
+        if (!(entry & IS_MATCH)) {
+            upcoming = d->main_table[bits.buffer >> (64 - MAIN_BITS)];
             out[done++] = (uint8_t)(entry >> 8);
             continue;
         }
@@ -281,6 +290,7 @@ GFI_INLINE const char *decode_tokens(Decoder *d, size_t size, bool aligned) {
             third = second;
             second = first;
         }
+        upcoming = d->main_table[bits.buffer >> (64 - MAIN_BITS)];
         if (GFI_UNLIKELY(offset - 1 >= done)) {
             cause = "a match starts before the output does";
             break;

@@ -69,7 +69,7 @@ GFI_INLINE uint32_t gfi_lzx_take(GfiLzxBits *bits, unsigned count) {
 enum { GFI_LZX_LONGEST_CODE = 16, GFI_LZX_MOST_SYMBOLS = 512 };
 
 /* A canonical code. A symbol's entry has its meaning above the low byte and its length in it. Short
- * codes are found in a table of entries, where 0 sends the reader to gfi_lzx_find_long. */
+ * codes are found in a table of entries, where 0 sends the reader to gfi_lzx_long_symbol. */
 typedef struct GfiLzxCode {
     uint32_t limit[GFI_LZX_LONGEST_CODE + 1]; /* 16 bits below limit[n] start a code of <= n. */
     uint32_t end[GFI_LZX_LONGEST_CODE + 1];   /* Where the codes of each length end in `sorted`. */
@@ -119,13 +119,16 @@ GFI_INLINE bool gfi_lzx_build(GfiLzxCode *code, uint32_t *table, unsigned table_
     return true;
 }
 
-/* Returns the entry of the code, longer than `table_bits`, that starts `buffer`; 0 for a gap. */
-GFI_INLINE uint32_t gfi_lzx_find_long(const GfiLzxCode *code, unsigned table_bits,
-                                      uint64_t buffer) {
-    uint32_t top = (uint32_t)(buffer >> (64 - GFI_LZX_LONGEST_CODE));
+/* Takes a symbol whose code is longer than `table_bits`, and returns its entry; 0 for a gap. */
+GFI_INLINE uint32_t gfi_lzx_long_symbol(GfiLzxBits *bits, const GfiLzxCode *code,
+                                        unsigned table_bits) {
+    gfi_lzx_refill(bits);
+    uint32_t top = (uint32_t)(bits->buffer >> (64 - GFI_LZX_LONGEST_CODE));
     for (unsigned n = table_bits + 1; n <= GFI_LZX_LONGEST_CODE; n++) {
         if (top < code->limit[n]) {
             uint32_t rank = (top - code->limit[n - 1]) >> (GFI_LZX_LONGEST_CODE - n);
+            gfi_lzx_skip(bits, n);
+            gfi_lzx_refill(bits);
             return code->sorted[code->end[n - 1] + rank];
         }
     }
@@ -136,15 +139,8 @@ GFI_INLINE uint32_t gfi_lzx_find_long(const GfiLzxCode *code, unsigned table_bit
 GFI_INLINE uint32_t gfi_lzx_symbol(GfiLzxBits *bits, const GfiLzxCode *code, const uint32_t *table,
                                    unsigned table_bits) {
     uint32_t entry = table[bits->buffer >> (64 - table_bits)];
-    if (GFI_LIKELY(entry)) {
-        gfi_lzx_skip(bits, entry & 63);
-        return entry;
-    }
-    gfi_lzx_refill(bits);
-    entry = gfi_lzx_find_long(code, table_bits, bits->buffer);
     gfi_lzx_skip(bits, entry & 63);
-    gfi_lzx_refill(bits);
-    return entry;
+    return GFI_LIKELY(entry) ? entry : gfi_lzx_long_symbol(bits, code, table_bits);
 }
 
 #endif
