@@ -3,6 +3,8 @@
 cmake_minimum_required(VERSION 3.21)
 project(gfgen LANGUAGES C)
 
+include(cmake/gfgenConfig.cmake)
+
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()

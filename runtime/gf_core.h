@@ -19,12 +19,14 @@
 #define GFI_STATIC_ASSERT(condition, message) static_assert(condition, message)
 #define GFI_ALIGNAS(bytes) alignas(bytes)
 #define GFI_ALIGNOF(type) alignof(type)
+#define GFI_GLOBAL :: /* Reaches a type past a struct member of the same name. */
 #else
 #define GFI_BEGIN_C
 #define GFI_END_C
 #define GFI_STATIC_ASSERT(condition, message) _Static_assert(condition, message)
 #define GFI_ALIGNAS(bytes) _Alignas(bytes)
 #define GFI_ALIGNOF(type) _Alignof(type)
+#define GFI_GLOBAL
 #endif
 /* clang-format on */
 
@@ -33,11 +35,15 @@
 #define GFI_NOINLINE __attribute__((noinline))
 #define GFI_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define GFI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define GFI_INFINITY __builtin_inff()
+#define GFI_NAN __builtin_nanf("")
 #else
 #define GFI_INLINE static inline
 #define GFI_NOINLINE
 #define GFI_LIKELY(condition) (condition)
 #define GFI_UNLIKELY(condition) (condition)
+#define GFI_INFINITY ((float)(1e300 * 1e300))
+#define GFI_NAN (GFI_INFINITY * 0.0f)
 #endif
 
 #if defined(__MINGW32__) && !defined(__clang__)

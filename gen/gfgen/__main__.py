@@ -1,0 +1,5 @@
+import sys
+
+from gfgen.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Turns a model into files, and keeps an output folder up to date."""

@@ -1,0 +1,49 @@
+"""Renders templates."""
+
+import re
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from gfgen.emit.banner import banner
+from gfgen.emit.wrap import wrap_long_lines
+from gfgen.model.build import Model
+from gfgen.model.c_text import string_literal
+from gfgen.resources import RUNTIME, TEMPLATES
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.filters["c_string"] = string_literal
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    return wrap_long_lines(_environment().get_template(template).render(values))
+
+
+def _runtime_revision() -> str:
+    core = (RUNTIME / "gf_core.h").read_text(encoding="utf-8")
+    revision: str = re.findall(r"#define GFI_REVISION (\d+)", core)[0]
+    return revision
+
+
+def render_project(model: Model) -> dict[str, str]:
+    """The text of each generated file, by name."""
+    name = model.project.name
+    templates = {f"{name}.h": "main.h.j2"}
+    for concern in model.concerns:
+        templates |= {f"{name}_{concern}.{kind}": f"{concern}.{kind}.j2" for kind in "hc"}
+    values = {**vars(model), "concerns": model.concerns, "revision": _runtime_revision()}
+    return {
+        file: banner(file, name) + render(template, **values)
+        for file, template in templates.items()
+    }

@@ -1,0 +1,30 @@
+"""Chooses the runtime files to copy."""
+
+import re
+from collections.abc import Iterable
+
+from gfgen.emit.banner import RUNTIME_OWNER, banner
+from gfgen.resources import RUNTIME
+
+_INCLUDE = re.compile(r'^#include "(gf_\w+)\.h"', re.MULTILINE)
+
+
+def _copy(name: str) -> str:
+    return banner(name, RUNTIME_OWNER) + (RUNTIME / name).read_text(encoding="utf-8")
+
+
+def whole_runtime() -> dict[str, str]:
+    return {path.name: _copy(path.name) for path in sorted(RUNTIME.glob("gf_*.[ch]"))}
+
+
+def runtime_for(sources: Iterable[str]) -> dict[str, str]:
+    """Each header that these texts include, its source file, and so on from those."""
+    files: dict[str, str] = {}
+    unread = list(sources)
+    while unread:
+        for stem in _INCLUDE.findall(unread.pop()):
+            for name in (f"{stem}.h", f"{stem}.c"):
+                if name not in files and (RUNTIME / name).is_file():
+                    files[name] = _copy(name)
+                    unread.append(files[name])
+    return files

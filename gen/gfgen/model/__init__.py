@@ -1,0 +1,1 @@
+"""Resolves a schema into what the templates print: types, C names and flags."""

@@ -1,0 +1,202 @@
+"""Checks default values, and turns them into the statements that follow a memset to zero."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gfgen.errors import did_you_mean, one_of, quote
+from gfgen.model.builtins import STRING
+from gfgen.model.c_text import float_literal, integer_literal, string_literal
+from gfgen.model.enums import Enum
+from gfgen.model.field_types import (
+    Builtin,
+    EnumType,
+    FieldType,
+    FixedArray,
+    FixedString,
+    Optional,
+    StructType,
+    unwrapped,
+)
+from gfgen.model.scope import Scope
+from gfgen.model.structs import Struct
+from gfgen.schema.shape import show_value
+
+MAX_TEXT_BYTES = 4095  # The longest string literal that every C compiler must take.
+
+
+@dataclass(frozen=True)
+class Defaults:
+    struct: Struct
+    statements: tuple[str, ...]
+
+
+class _BadDefaultError(Exception):
+    """Completes "the default of Type.field ..."."""
+
+
+def _expected(what: str, value: object) -> _BadDefaultError:
+    return _BadDefaultError(f"must be {what}, not {show_value(value)}")
+
+
+def _number(builtin: Builtin, value: object) -> str:
+    if builtin.kind == "bool":
+        if not isinstance(value, bool):
+            raise _expected("true or false", value)
+        return "true" if value else "false"
+    if builtin.kind == "float":
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise _expected("a number", value)
+        try:
+            return float_literal(float(value), builtin.size)
+        except OverflowError:
+            raise _expected(f"within the range of {builtin.spelling}", value) from None
+    if builtin.kind == "char" and isinstance(value, str):
+        if len(value) != 1 or ord(value) not in builtin.range:
+            raise _expected("one character, up to U+FFFF", value)
+        return str(ord(value))
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise _expected("a whole number", value)
+    if value not in builtin.range:
+        limits = f"{builtin.range[0]} to {builtin.range[-1]}"
+        raise _expected(f"within the range of {builtin.spelling}, {limits}", value)
+    return integer_literal(value)
+
+
+def _flattened(value: object) -> Iterator[object]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _flattened(item)
+    else:
+        yield value
+
+
+def _parts(builtin: Builtin, value: object) -> list[tuple[str, str]]:
+    """Each number of a value: its path from the value, and its literal."""
+    if not builtin.parts:
+        return [("", _number(builtin, value))]
+    numbers = list(_flattened(value))
+    if len(numbers) != len(builtin.parts):
+        raise _BadDefaultError(
+            f"needs a list of {len(builtin.parts)} numbers for {builtin.spelling}, "
+            f"but has {len(numbers)}"
+        )
+    pairs = zip(builtin.parts, numbers, strict=True)
+    return [(f".{path}", _number(part, number)) for (path, part), number in pairs]
+
+
+def _text(value: object, most_bytes: int) -> tuple[str, int]:
+    if not isinstance(value, str):
+        raise _expected("text in quotes", value)
+    size, most_bytes = len(value.encode()), min(most_bytes, MAX_TEXT_BYTES)
+    if size > most_bytes:
+        raise _BadDefaultError(f"takes {size} bytes as UTF-8, but at most {most_bytes} fit")
+    return string_literal(value), size
+
+
+def _block(opening: str, statements: list[str]) -> list[str]:
+    return [f"{opening}{{", *(f"    {statement}" for statement in statements), "}"]
+
+
+class _Assigner:
+    def __init__(self, enums: dict[str, Enum], structs: dict[str, Struct]) -> None:
+        self._enums = enums
+        self._structs = structs
+        self.with_defaults: set[str] = set()
+
+    def inherited(self, place: str, field_type: FieldType, depth: int = 1) -> list[str]:
+        """Gives the structs inside a field their own defaults."""
+        match unwrapped(field_type):
+            case StructType(is_class=False, spelling=name) if name in self.with_defaults:
+                return [f"{self._structs[name].set_defaults}(&{place});"]
+            case FixedArray(element=element, length=length):
+                index = "i" if depth == 1 else f"i{depth}"
+                body = self.inherited(f"{place}[{index}]", element, depth + 1)
+                loop = f"for (size_t {index} = 0; {index} < {length}; {index}++) "
+                return _block(loop, body) if body else []
+        return []
+
+    def assigned(self, place: str, field_type: FieldType, value: object) -> list[str]:
+        match unwrapped(field_type):
+            case Builtin() as builtin if builtin is STRING:
+                literal, size = _text(value, MAX_TEXT_BYTES)
+                return [f"{place}.data = {literal};", f"{place}.size = {size};"]
+            case Builtin() as builtin if builtin.kind not in ("class", "view"):
+                return [f"{place}{path} = {literal};" for path, literal in _parts(builtin, value)]
+            case FixedString(length=length):
+                literal, size = _text(value, length - 1)
+                return [f"memcpy({place}, {literal}, {size + 1});"]
+            case EnumType(spelling=name):
+                return [f"{place} = {self._constant(self._enums[name], value)};"]
+            case FixedArray() as array:
+                return self._elements(place, array, value)
+            case Optional(value=inner):
+                return [
+                    f"{place}.has_value = true;",
+                    *self.inherited(f"{place}.value", inner),
+                    *self.assigned(f"{place}.value", inner, value),
+                ]
+            case StructType(is_class=False, stands_for=Builtin() as builtin):
+                parts = [f"value{path} = {literal};" for path, literal in _parts(builtin, value)]
+                copy = f"memcpy((void *)&{place}, &value, sizeof value);"
+                return _block("", [f"{builtin.c_name} value;", *parts, copy])
+            case StructType(is_class=False, spelling=name):
+                return self._fields(place, self._structs[name], value)
+        raise _BadDefaultError(f"cannot be given, as a {field_type.spelling} always starts empty")
+
+    def _constant(self, enum: Enum, value: object) -> str:
+        if not isinstance(value, str):
+            return _number(enum.type.integer, value)
+        c_names = {constant.name: constant.c_name for constant in enum.constants}
+        if value not in c_names:
+            listed = f"; use {one_of(list(c_names)[:12])}" if c_names else ""
+            advice = did_you_mean(value, c_names) or listed
+            raise _BadDefaultError(f"is {quote(value)}, which {enum.type.spelling} lacks{advice}")
+        return c_names[value]
+
+    def _elements(self, place: str, array: FixedArray, value: object) -> list[str]:
+        if not isinstance(value, list):
+            raise _expected("a list", value)
+        if len(value) > array.length:
+            raise _BadDefaultError(f"has {len(value)} values, but only {array.length} fit")
+        return [
+            statement
+            for index, item in enumerate(value)
+            for statement in self.assigned(f"{place}[{index}]", array.element, item)
+        ]
+
+    def _fields(self, place: str, struct: Struct, value: object) -> list[str]:
+        if not isinstance(value, dict):
+            raise _expected(f"a table of {struct.type.spelling}'s fields", value)
+        types = {field.name: field.type for field in struct.members}
+        statements = []
+        for name, item in value.items():
+            if name not in types:
+                advice = did_you_mean(name, types)
+                raise _BadDefaultError(
+                    f"sets {quote(name)}, which {struct.type.spelling} lacks{advice}"
+                )
+            statements += self.assigned(f"{place}.{name}", types[name], item)
+        return statements
+
+
+def build_defaults(
+    scope: Scope, enums: dict[str, Enum], structs: dict[str, Struct]
+) -> tuple[Defaults, ...]:
+    """`structs` has each type after those that it holds."""
+    assigner, built = _Assigner(enums, structs), []
+    for name, struct in structs.items():
+        statements = []
+        for field in struct.members:
+            place = f"{struct.variable}->{field.name}"
+            statements += assigner.inherited(place, field.type)
+            if field.default is not None:
+                try:
+                    statements += assigner.assigned(place, field.type, field.default)
+                except _BadDefaultError as error:
+                    scope.error(
+                        (*field.path, "default"), f"the default of {name}.{field.name} {error}"
+                    )
+        if statements:
+            assigner.with_defaults.add(name)
+        built.append(Defaults(struct, tuple(statements)))
+    return tuple(built)

@@ -1,0 +1,268 @@
+"""The types that a field can have, and how C spells each."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gfgen.model.naming import Stem, pascal_case
+
+
+@dataclass(frozen=True)
+class FieldType:
+    spelling: str  # As a schema writes it, with aliases resolved.
+
+    @property
+    def word(self) -> str:
+        """Its part in a collection's C name. Types that are the same in C share it."""
+        return pascal_case(self.spelling)
+
+    @property
+    def specifier(self) -> str:
+        """The C type name that a declaration starts with."""
+        raise NotImplementedError
+
+    @property
+    def by_pointer(self) -> bool:
+        """Whether a field holds a pointer to the value, as for a .NET class."""
+        return False
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The C types that must be complete before a field of this type."""
+        return () if self.by_pointer else (self.specifier,)
+
+    def declarator(self, name: str) -> str:
+        return f"*{name}" if self.by_pointer else name
+
+    def declare(self, name: str) -> str:
+        """A C declaration, such as `Item *name[4]`. The name may start with `*`."""
+        return f"{self.specifier} {self.declarator(name)}"
+
+
+@dataclass(frozen=True)
+class Builtin(FieldType):
+    """A number, a math type, `string`, `bytes` or `any`."""
+
+    c_name: str
+    size: int  # In C, on a 64-bit machine.
+    align: int
+    kind: Literal["bool", "signed", "unsigned", "float", "char", "compound", "class", "view"]
+    parts: tuple[tuple[str, "Builtin"], ...] = ()  # Of a compound: each number and its C path.
+
+    @property
+    def specifier(self) -> str:
+        return self.c_name
+
+    @property
+    def by_pointer(self) -> bool:
+        return self.kind == "class"
+
+    @property
+    def range(self) -> range:
+        """The values of an integer or a char."""
+        half = 1 << (8 * self.size - 1)
+        return range(-half, half) if self.kind == "signed" else range(2 * half)
+
+
+@dataclass(frozen=True)
+class Named(FieldType):
+    """A type that the schema or the runtime names. Its spelling is its key in the schema."""
+
+    c_name: str
+    stem: Stem
+
+    @property
+    def specifier(self) -> str:
+        return self.c_name
+
+
+@dataclass(frozen=True)
+class EnumType(Named):
+    """See `Model.enums` for its constants."""
+
+    integer: Builtin
+
+
+@dataclass(frozen=True)
+class StructType(Named):
+    """See `Model.structs` for its fields."""
+
+    is_class: bool
+    stands_for: Builtin | None
+
+    @property
+    def by_pointer(self) -> bool:
+        return self.is_class
+
+
+@dataclass(frozen=True)
+class StockAsset(Named):
+    @property
+    def word(self) -> str:
+        return self.stem.pascal
+
+    @property
+    def by_pointer(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Handle(FieldType):
+    target: StructType
+    c_name: str
+
+    @property
+    def word(self) -> str:
+        return self.c_name if self.c_name.endswith("TaskHandle") else f"{self.target.word}Handle"
+
+    @property
+    def specifier(self) -> str:
+        return self.c_name
+
+
+@dataclass(frozen=True)
+class FixedString(FieldType):
+    length: int  # With the NUL.
+
+    @property
+    def word(self) -> str:
+        return f"String{self.length}"
+
+    @property
+    def specifier(self) -> str:
+        return "char"
+
+    def declarator(self, name: str) -> str:
+        return _array_declarator(name, self.length)
+
+
+@dataclass(frozen=True)
+class FixedArray(FieldType):
+    element: FieldType
+    length: int
+
+    @property
+    def word(self) -> str:
+        return f"{self.element.word}x{self.length}"
+
+    @property
+    def specifier(self) -> str:
+        return self.element.specifier
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.element.needs
+
+    def declarator(self, name: str) -> str:
+        return self.element.declarator(_array_declarator(name, self.length))
+
+
+def _array_declarator(name: str, length: int) -> str:
+    return f"({name})[{length}]" if name.startswith("*") else f"{name}[{length}]"
+
+
+@dataclass(frozen=True)
+class Pointer(FieldType):
+    """`ptr`, `ptr<T>`, `shared<T>` or `asset<T>`. For `any`, the last two are a GfAny."""
+
+    kind: Literal["ptr", "shared", "asset"]
+    target: FieldType | None
+
+    @property
+    def _is_target(self) -> bool:
+        if self.target is None:
+            return False
+        return self.target.by_pointer or (self.kind != "ptr" and self.target.spelling == "any")
+
+    @property
+    def word(self) -> str:
+        target = self.target.word if self.target else ""
+        return target if self._is_target else f"{target}Ptr"
+
+    @property
+    def specifier(self) -> str:
+        return self.target.specifier if self.target else "void"
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return pointee_needs(self.target) if self.target else ()
+
+    def declarator(self, name: str) -> str:
+        pointer = name if self._is_target else f"*{name}"
+        return self.target.declarator(pointer) if self.target else pointer
+
+
+def pointee_needs(target: FieldType) -> tuple[str, ...]:
+    """C allows a pointer to an incomplete struct, but not to an array of them."""
+    return target.needs if isinstance(unwrapped(target), FixedArray | Pointer) else ()
+
+
+@dataclass(frozen=True)
+class Wire(FieldType):
+    """`object<T>` or `raw<T>`: T in C, with or without a reader index in a file."""
+
+    indexed: bool
+    inner: FieldType
+
+    @property
+    def word(self) -> str:
+        return self.inner.word
+
+    @property
+    def specifier(self) -> str:
+        return self.inner.specifier
+
+    @property
+    def by_pointer(self) -> bool:
+        return self.inner.by_pointer
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.inner.needs
+
+    def declarator(self, name: str) -> str:
+        return self.inner.declarator(name)
+
+
+def unwrapped(field_type: FieldType) -> FieldType:
+    """The type without `object<>` and `raw<>` around it."""
+    while isinstance(field_type, Wire):
+        field_type = field_type.inner
+    return field_type
+
+
+@dataclass(frozen=True)
+class Collection(FieldType):
+    """A type for which gfgen defines a struct, named by `stem`."""
+
+    stem: Stem
+    collection_word: str
+
+    @property
+    def word(self) -> str:
+        return self.collection_word
+
+    @property
+    def specifier(self) -> str:
+        return self.stem.pascal
+
+
+@dataclass(frozen=True)
+class Sequence(Collection):
+    kind: Literal["list", "array"]
+    element: FieldType
+
+
+@dataclass(frozen=True)
+class Map(Collection):
+    key: FieldType
+    value: FieldType
+
+    @property
+    def entry(self) -> str:
+        """The C struct of one item."""
+        return f"{self.stem.pascal}Entry"
+
+
+@dataclass(frozen=True)
+class Optional(Collection):
+    value: FieldType

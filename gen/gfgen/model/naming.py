@@ -1,0 +1,130 @@
+"""Spells C names, and makes sure that no two things get the same one."""
+
+import re
+from dataclasses import dataclass
+
+from gfgen.errors import quote
+from gfgen.model.reserved import KEYWORDS, why_not_global, why_not_member
+from gfgen.schema.diagnostics import Diagnostics
+from gfgen.schema.positions import KeyPath
+
+MAX_NAME_LENGTH = 128
+
+# A digit does not end a word before a lone capital, so Texture2D gives texture2d.
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
+
+
+def snake_case(name: str) -> str:
+    return "_".join(filter(None, _WORD_BREAK.sub("_", name).lower().split("_")))
+
+
+def pascal_case(name: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in name.split("_"))
+
+
+@dataclass(frozen=True)
+class Stem:
+    """What the C names of one thing start with, prefix included."""
+
+    pascal: str
+    snake: str
+
+    @property
+    def upper(self) -> str:
+        return self.snake.upper()
+
+
+class CNames:
+    """Claimed names by role, such as `names.acquire`. A template can print no others."""
+
+    def __init__(self, by_role: dict[str, str]) -> None:
+        self.__dict__.update(by_role)
+
+    def __getattr__(self, role: str) -> str:
+        raise AttributeError(role)
+
+
+class Namer:
+    """The file scope of the generated code."""
+
+    def __init__(self, prefix: str, diagnostics: Diagnostics) -> None:
+        self._prefix = prefix
+        self._diagnostics = diagnostics
+        self._owners: dict[str, KeyPath] = {}
+        self._macros: set[str] = set()
+        self._reported: set[object] = set()
+
+    def stem(self, name: str) -> Stem:
+        pascal = name if name[:1].isupper() else pascal_case(name)
+        snake = "_".join(filter(None, [snake_case(self._prefix), snake_case(name)]))
+        return Stem(pascal_case(self._prefix) + pascal, snake)
+
+    def check_spelling(self, name: str, owner: KeyPath) -> bool:
+        """Checks a schema's name for a thing, before C names are made from it."""
+        if len(name) > MAX_NAME_LENGTH:
+            problem = f"is longer than {MAX_NAME_LENGTH} characters"
+        elif not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+            problem = "must start with an ASCII letter, followed by letters, digits and _"
+        elif owner[0] in ("type", "enum") and len(owner) == 2 and name in KEYWORDS:
+            problem = "is a C or C++ keyword"
+        else:
+            return True
+        self._diagnostics.error(owner, f"the name {quote(name)} {problem}")
+        self._reported.add(owner)
+        return False
+
+    def claim(self, c_name: str, owner: KeyPath, *, macro: bool = False) -> str:
+        """Takes a file-scope name for the schema entry at `owner`, or reports why not.
+
+        `macro` marks a macro without arguments, which a field's name must avoid too.
+        """
+        reason = why_not_global(c_name)
+        if reason:
+            self._report_once(owner, owner, f"the C name {quote(c_name)} {reason}")
+        elif c_name in self._owners:
+            self._report_clash(c_name, owner)
+        self._owners.setdefault(c_name, owner)
+        if macro:
+            self._macros.add(c_name)
+        return c_name
+
+    def claim_all(self, owner: KeyPath, stem: Stem, **patterns: str) -> CNames:
+        """Claims a name per role. In a pattern, {T}, {t} and {U} are the stem's three cases."""
+        cases = {"T": stem.pascal, "t": stem.snake, "U": stem.upper}
+        return CNames(
+            {role: self.claim(text.format_map(cases), owner) for role, text in patterns.items()}
+        )
+
+    def note_foreign(self, c_name: str, owner: KeyPath) -> None:
+        """Keeps generated names clear of one that the game's own header declares."""
+        if c_name in self._owners:
+            self._report_clash(c_name, owner)
+        self._owners.setdefault(c_name, owner)
+
+    def check_member(self, name: str, owner: KeyPath, described: str) -> None:
+        """Call it once every macro is claimed."""
+        reason = why_not_member(name)
+        if name in self._macros:
+            reason = f"is the macro made for {self._diagnostics.cite(self._owners[name])}"
+        if len(name) > MAX_NAME_LENGTH:
+            reason = f"is longer than {MAX_NAME_LENGTH} characters"
+        if reason:
+            self._diagnostics.error(owner, f"the field name {quote(name)} in {described} {reason}")
+
+    def _report_clash(self, c_name: str, owner: KeyPath) -> None:
+        first, second = sorted([self._owners[c_name], owner], key=self._diagnostics.position)
+        message = (
+            f"{_describe(second)} needs the C name {quote(c_name)}, and so does "
+            f"{_describe(first)} at {self._diagnostics.cite(first)}; rename one of them"
+        )
+        self._report_once((first, second), second, message)
+
+    def _report_once(self, key: object, owner: KeyPath, message: str) -> None:
+        """One bad stem spoils many names, and the first of them says enough."""
+        if key not in self._reported:
+            self._reported.add(key)
+            self._diagnostics.error(owner, message)
+
+
+def _describe(owner: KeyPath) -> str:
+    return ".".join(key for key in owner if isinstance(key, str))

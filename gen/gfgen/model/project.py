@@ -1,0 +1,58 @@
+"""The project's name, and the files and include guards that follow from it."""
+
+import re
+from dataclasses import dataclass
+
+from gfgen.errors import quote
+from gfgen.model.naming import CNames, Namer, Stem, pascal_case, snake_case
+from gfgen.model.reserved import SYSTEM_HEADERS
+from gfgen.schema.source import Schema
+
+CONCERNS = ("types", "pools", "caches", "tasks", "content")
+PATH = ("project", "name")
+
+
+@dataclass(frozen=True)
+class Project:
+    name: str
+    stem: Stem
+    collection_stem: Stem  # The prefix if there is one, and otherwise the name.
+    fingerprint: str
+    guards: CNames  # `main`, and one for each concern.
+
+
+def _name_from_file(stem: str) -> str:
+    name = "_".join(re.findall(r"[A-Za-z0-9]+", stem)) or "schema"
+    return name if name[0].isalpha() else f"schema_{name}"
+
+
+def build_project(schema: Schema) -> tuple[Project, Namer]:
+    table, checker = schema.document.project, Namer("", schema.diagnostics)
+    prefix = table.prefix or ""
+    if prefix and not checker.check_spelling(prefix, ("project", "prefix")):
+        prefix = ""
+    if snake_case(prefix).split("_")[0] in ("gf", "gfi"):
+        schema.diagnostics.error(
+            ("project", "prefix"), f"the prefix {quote(prefix)} is the runtime's"
+        )
+        prefix = ""
+    name = _name_from_file(schema.stem) if table.name is None else table.name
+    if not checker.check_spelling(name, PATH):
+        name = "schema"
+    if name.lower() in SYSTEM_HEADERS or snake_case(name).split("_")[0] in ("gf", "gfi"):
+        schema.diagnostics.error(
+            PATH,
+            f"a project named {quote(name)} would hide a header of the C library or the runtime; "
+            "give another name under [project]",
+        )
+        name = "schema"
+
+    namer = Namer(prefix, schema.diagnostics)
+    stem = namer.stem(name)
+    suffixes = {"main": "GENERATED", **{concern: concern.upper() for concern in CONCERNS}}
+    guards = {
+        role: namer.claim(f"{stem.upper}_{suffix}_H", PATH, macro=True)
+        for role, suffix in suffixes.items()
+    }
+    collection_stem = Stem(pascal_case(prefix), snake_case(prefix)) if prefix else stem
+    return Project(name, stem, collection_stem, schema.fingerprint, CNames(guards)), namer

@@ -1,0 +1,238 @@
+"""Resolves the names and type expressions of one schema."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from gfgen.errors import did_you_mean, quote
+from gfgen.model.builtins import ALIASES, ANY, BUILTINS, BYTES, STOCK_ASSETS, U8
+from gfgen.model.field_types import (
+    Collection,
+    FieldType,
+    FixedArray,
+    FixedString,
+    Handle,
+    Map,
+    Optional,
+    Pointer,
+    Sequence,
+    StockAsset,
+    StructType,
+    Wire,
+)
+from gfgen.model.naming import Namer, Stem, snake_case
+from gfgen.schema.positions import KeyPath
+from gfgen.schema.source import Schema
+from gfgen.schema.type_syntax import MAX_TYPE_DEPTH, BadTypeError, TypeSyntax, parse_type
+
+MAX_ARRAY_LENGTH = 1 << 24
+MAX_TYPE_SPELLING = 1024
+
+_GENERIC_FORMS = {
+    "[]": "T[N]",
+    "string": "string<N>",
+    "map": "map<K, V>",
+    **{
+        name: f"{name}<T>"
+        for name in (
+            "list",
+            "array",
+            "optional",
+            "handle",
+            "ptr",
+            "shared",
+            "asset",
+            "object",
+            "raw",
+        )
+    },
+}
+
+
+class _AlreadyReportedError(Exception):
+    """The type depends on an entry that has an error of its own."""
+
+
+class Scope:
+    """What every part of the model works from: the schema, its named types and the C names."""
+
+    def __init__(self, schema: Schema, namer: Namer, collection_stem: Stem) -> None:
+        self.document = schema.document
+        self.diagnostics = schema.diagnostics
+        self.namer = namer
+        self.declared: dict[str, FieldType] = {}
+        self.collections: dict[str, tuple[Collection, KeyPath]] = {}  # By C name, with first use.
+        self.stock_assets: dict[str, StockAsset] = {}  # Those that some type mentions.
+        self.uses_any = False
+        self._collection_stem = collection_stem
+        self._dropped = schema.dropped
+        self._unusable = {
+            str(path[1])
+            for path in schema.dropped
+            if len(path) == 2 and path[0] in ("type", "enum")
+        }
+        self._open_roots: list[str] = []
+        self._path: KeyPath = ()
+
+    def error(self, path: KeyPath, message: str) -> None:
+        self.diagnostics.error(path, message)
+
+    def was_dropped(self, *path: str) -> bool:
+        """Whether this key was malformed, so that its absence needs no second error."""
+        return path in self._dropped
+
+    def mark_unusable(self, name: str) -> None:
+        """Silences further errors about a name whose own entry is wrong."""
+        self._unusable.add(name)
+
+    def resolve(self, text: str, path: KeyPath, described: str) -> FieldType | None:
+        """The type that `text` spells, or None after an error at `path`."""
+        outer_path, self._path = self._path, path
+        try:
+            return self._resolve(parse_type(text))
+        except BadTypeError as error:
+            self.error(path, f"{error.problem} in {described}{error.advice}")
+        except _AlreadyReportedError:
+            pass
+        finally:
+            self._path = outer_path
+        return None
+
+    def struct(self, name: str, path: KeyPath, described: str) -> StructType | None:
+        """The `[type]` of this name, or None after an error at `path`."""
+        found = self.declared.get(name)
+        if isinstance(found, StructType):
+            return found
+        if found or name in BUILTINS:
+            self.error(path, f"{described} needs a [type], and {quote(name)} is not one")
+        elif name not in self._unusable:
+            advice = did_you_mean(name, self.document.type) or "; declare it under [type]"
+            self.error(path, f"unknown type {quote(name)} in {described}{advice}")
+        return None
+
+    def root(self, name: str) -> FieldType | None:
+        """What `[content.name]` says with `is`, or None after an error."""
+        path = ("content", name, "is")
+        if name in self._open_roots or len(self._open_roots) > MAX_TYPE_DEPTH:
+            self.error(path, f"content.{name} is defined by itself, or through too many names")
+            self._unusable.add(name)
+        if name not in self.declared and name not in self._unusable:
+            self._open_roots.append(name)
+            target = self.resolve(self.document.content[name].is_ or "", path, f"content.{name}")
+            self._open_roots.pop()
+            if target:
+                self.declared[name] = target
+            else:
+                self._unusable.add(name)
+        return self.declared.get(name)
+
+    def _resolve(self, syntax: TypeSyntax) -> FieldType:
+        resolved = self._generic(syntax) if syntax.arguments else self._named(syntax.name)
+        if len(resolved.spelling) > MAX_TYPE_SPELLING:
+            raise BadTypeError(f"type longer than {MAX_TYPE_SPELLING} characters")
+        if isinstance(resolved, StockAsset):
+            self.stock_assets[resolved.c_name] = resolved
+        self.uses_any |= resolved is ANY
+        return resolved
+
+    def _named(self, name: str) -> FieldType:
+        content = self.document.content.get(name)
+        if content and content.is_ is not None and name not in self.declared:
+            self.root(name)
+        if name in self.declared:
+            return self.declared[name]
+        if name in self._unusable:
+            raise _AlreadyReportedError
+        canonical = "any" if name == "object" else ALIASES.get(name, name)
+        if canonical == "ptr":
+            return Pointer("ptr", "ptr", None)
+        found = BUILTINS.get(canonical) or STOCK_ASSETS.get(canonical)
+        if found:
+            return found
+        if canonical in _GENERIC_FORMS:
+            raise BadTypeError(
+                f"incomplete type {quote(name)}", f"; write {_GENERIC_FORMS[canonical]}"
+            )
+        known = [*self.declared, *BUILTINS, *STOCK_ASSETS, *ALIASES]
+        raise BadTypeError(f"unknown type {quote(name)}", did_you_mean(name, known))
+
+    def _generic(self, syntax: TypeSyntax) -> FieldType:
+        name = ALIASES.get(syntax.name, syntax.name)
+        if name not in _GENERIC_FORMS:
+            advice = did_you_mean(name, _GENERIC_FORMS)
+            raise BadTypeError(f"unknown generic type {quote(syntax.name)}", advice)
+        arguments = [
+            _checked_length(argument) if isinstance(argument, int) else self._resolve(argument)
+            for argument in syntax.arguments
+        ]
+        shown = [str(each) if isinstance(each, int) else each.spelling for each in arguments]
+        spelling = f"{name}<{', '.join(shown)}>"
+        match name, arguments:
+            case "[]", [FieldType() as element, int(length)]:
+                inner, bracket, lengths = element.spelling.rpartition(">")
+                head, first_bracket, rest = lengths.partition("[")
+                spelling = f"{inner}{bracket}{head}[{length}]{first_bracket}{rest}"
+                return FixedArray(spelling, element, length)
+            case "string", [int(length)]:
+                return FixedString(spelling, length)
+            case "array", [element] if element is U8:
+                return BYTES
+            case "list" | "array", [FieldType() as element]:
+                kind: Literal["list", "array"] = "list" if name == "list" else "array"
+                return self._collection(
+                    f"{element.word}List",
+                    lambda stem, word: Sequence(spelling, stem, word, kind, element),
+                )
+            case "map", [FieldType() as key, FieldType() as value]:
+                return self._collection(
+                    f"{key.word}{value.word}Map",
+                    lambda stem, word: Map(spelling, stem, word, key, value),
+                )
+            case "optional", [FieldType() as value]:
+                return self._collection(
+                    f"{value.word}Optional",
+                    lambda stem, word: Optional(spelling, stem, word, value),
+                )
+            case "handle", [FieldType() as target]:
+                return self._handle(spelling, target)
+            case "ptr", [FieldType() as target]:
+                return Pointer(spelling, "ptr", target)
+            case "shared", [FieldType() as target]:
+                return Pointer(spelling, "shared", target)
+            case "asset", [FieldType() as target]:
+                return Pointer(spelling, "asset", target)
+            case "object" | "raw", [FieldType() as target]:
+                return Wire(spelling, name == "object", target)
+        raise BadTypeError(f"malformed type {quote(spelling)}", f"; write {_GENERIC_FORMS[name]}")
+
+    def _collection(self, word: str, make: Callable[[Stem, str], Collection]) -> Collection:
+        # The project is in the name so that two schemas can share a source file.
+        project = self._collection_stem
+        made = make(Stem(project.pascal + word, f"{project.snake}_{snake_case(word)}"), word)
+        first, first_path = self.collections.setdefault(made.specifier, (made, self._path))
+        if _c_shape(first) != _c_shape(made):
+            raise BadTypeError(
+                f"{quote(made.spelling)} needs the C name {quote(made.specifier)}",
+                f", and so does {quote(first.spelling)} at {self.diagnostics.cite(first_path)}",
+            )
+        return made
+
+    def _handle(self, spelling: str, target: FieldType) -> Handle:
+        name, document = target.spelling, self.document
+        if isinstance(target, StructType):
+            if name in document.pool or name in document.cache:
+                return Handle(spelling, target, f"{target.stem.pascal}Handle")
+            if name in document.task:
+                return Handle(spelling, target, f"{target.stem.pascal}TaskHandle")
+        raise BadTypeError(
+            f"nothing issues a {quote(spelling)}", f"; {name} needs a [pool], [cache] or [task]"
+        )
+
+
+def _checked_length(length: int) -> int:
+    if not 1 <= length <= MAX_ARRAY_LENGTH:
+        raise BadTypeError(f"length {length} is out of range", f"; use 1 to {MAX_ARRAY_LENGTH}")
+    return length
+
+
+def _c_shape(collection: Collection) -> list[str]:
+    return [part.declare("x") for part in vars(collection).values() if isinstance(part, FieldType)]

@@ -1,0 +1,130 @@
+"""The `[type]` entries: their names first, so that order does not matter, then their fields."""
+
+import re
+from dataclasses import dataclass
+
+from gfgen.errors import did_you_mean, quote
+from gfgen.model.builtins import ALIASES, BUILTINS
+from gfgen.model.c_text import comment_lines
+from gfgen.model.field_types import Builtin, FieldType, StructType
+from gfgen.model.reserved import LOCALS, why_not_member
+from gfgen.model.scope import Scope
+from gfgen.schema.positions import KeyPath
+from gfgen.schema.tables import FieldTable, TypeTable
+
+_FIXED_SIZE = {name: each for name, each in BUILTINS.items() if each.kind not in ("class", "view")}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: FieldType
+    path: KeyPath
+    doc: tuple[str, ...] = ()
+    default: object = None  # As TOML gave it, and checked. None: zero, or its type's defaults.
+    keep: bool = False
+    stored: bool = True
+
+
+@dataclass(frozen=True)
+class Struct:
+    type: StructType
+    doc: tuple[str, ...]
+    include: str | None  # For the game's own struct: what follows #include.
+    align: int | None
+    base: StructType | None
+    fields: tuple[Field, ...]  # Without the base.
+    variable: str  # What generated functions call an object of this type.
+    set_defaults: str
+
+    @property
+    def members(self) -> tuple[Field, ...]:
+        """The fields, after one for the base, which is held by value even if it is a class."""
+        if not self.base:
+            return self.fields
+        held = StructType(self.base.spelling, self.base.c_name, self.base.stem, False, None)
+        return (Field("base", held, ("type", self.type.spelling, "base")), *self.fields)
+
+
+def _c_name(scope: Scope, name: str, table: TypeTable) -> str:
+    path = ("type", name, "c_name") if table.c_name is not None else ("type", name)
+    if table.header is None:
+        c_name = scope.namer.stem(name).pascal if table.c_name is None else table.c_name
+        return scope.namer.claim(c_name, path)
+    c_name = name if table.c_name is None else table.c_name
+    reason = why_not_member(re.sub(r"^(struct|union) ", "", c_name))
+    if reason or c_name in LOCALS:
+        scope.error(
+            path, f"the C name {quote(c_name)} {reason or 'is a variable in generated code'}"
+        )
+    scope.namer.note_foreign(c_name.split(" ")[-1], path)
+    return c_name
+
+
+def _stands_for(scope: Scope, name: str, table: TypeTable) -> Builtin | None:
+    if table.is_ is None:
+        return None
+    path = ("type", name, "is")
+    found = _FIXED_SIZE.get(ALIASES.get(table.is_, table.is_))
+    if not found:
+        advice = did_you_mean(table.is_, _FIXED_SIZE)
+        scope.error(
+            path, f"{name} can stand for a number or a math type, not {quote(table.is_)}{advice}"
+        )
+    elif table.header is None and not scope.was_dropped("type", name, "header"):
+        scope.error(path, f"'is' is for the game's own struct, so {name} needs a 'header'")
+    elif table.fields or table.base:
+        scope.error(path, f"{name} stands for {found.spelling}, so it cannot have fields or a base")
+    return found
+
+
+def declare_struct(scope: Scope, name: str, table: TypeTable) -> StructType:
+    content = scope.document.content.get(name)
+    is_class = bool(content and not content.struct and (content.class_ or content.reader))
+    c_name = _c_name(scope, name, table)
+    stands_for = _stands_for(scope, name, table)
+    return StructType(name, c_name, scope.namer.stem(name), is_class, stands_for)
+
+
+def _include(scope: Scope, name: str, header: str) -> str:
+    is_system = header.startswith("<") and header.endswith(">")
+    file = (header[1:-1] if is_system else header).replace("\\", "/")
+    if not file.isprintable() or not file.strip() or re.search(r"""["'<>?]|/[/*]""", file):
+        scope.error(("type", name, "header"), f"{quote(header)} cannot follow #include")
+    return f"<{file}>" if is_system else f'"{file}"'
+
+
+def _field(scope: Scope, owner: str, name: str, table: FieldTable) -> Field | None:
+    path = ("type", owner, "fields", name)
+    field_type = scope.resolve(table.type, path, f"{owner}.{name}")
+    if not field_type:
+        return None
+    doc = comment_lines(table.doc)
+    return Field(name, field_type, path, doc, table.default, table.keep, table.stored)
+
+
+def build_struct(scope: Scope, struct_type: StructType, variable: str) -> Struct:
+    name = struct_type.spelling
+    path, table = ("type", name), scope.document.type[name]
+    if table.align and table.align & (table.align - 1):
+        scope.error((*path, "align"), f"align must be a power of two, not {table.align}")
+    if table.align and table.header is not None:
+        scope.error((*path, "align"), f"{name} is the game's own struct; align it in its header")
+    base = None
+    if table.base is not None:
+        base = scope.struct(table.base, (*path, "base"), f"the base of {name}")
+        if "base" in table.fields:
+            scope.error(
+                (*path, "fields", "base"), f"{name} has a base, which takes the name 'base'"
+            )
+    fields = [_field(scope, name, *entry) for entry in table.fields.items()]
+    return Struct(
+        type=struct_type,
+        doc=comment_lines(table.doc),
+        include=None if table.header is None else _include(scope, name, table.header),
+        align=table.align,
+        base=base,
+        fields=tuple(filter(None, fields)),
+        variable=variable,
+        set_defaults=scope.namer.claim(f"{struct_type.stem.snake}_set_defaults", path),
+    )

@@ -1,0 +1,116 @@
+"""All that a schema says about data: what the types header holds."""
+
+from dataclasses import dataclass
+
+from gfgen.errors import quote
+from gfgen.model.defaults import Defaults, build_defaults
+from gfgen.model.enums import Enum, build_enum
+from gfgen.model.field_types import FieldType, StockAsset, StructType
+from gfgen.model.lookups import Lookup, build_lookups
+from gfgen.model.naming import snake_case
+from gfgen.model.records import Record, order_records
+from gfgen.model.reserved import why_not_global
+from gfgen.model.scope import Scope
+from gfgen.model.structs import Struct, build_struct, declare_struct
+
+
+@dataclass(frozen=True)
+class HandleType:
+    c_name: str
+    target: str
+    bits: str
+    from_bits: str
+
+
+@dataclass(frozen=True)
+class Types:
+    enums: dict[str, Enum]
+    structs: dict[str, Struct]  # Each after those that it holds.
+    roots: dict[str, FieldType]  # The content entries that have `is`.
+    records: tuple[Record, ...]
+    handles: dict[str, HandleType]  # By C name.
+    defaults: tuple[Defaults, ...]
+    lookups: tuple[Lookup, ...]
+    stock_assets: tuple[StockAsset, ...]  # Those that a field or a root mentions.
+    includes: tuple[str, ...]
+    uses_any: bool
+    is_sound: bool  # False after an error for a type that holds itself or nests too deep.
+
+
+def _declare(scope: Scope) -> dict[str, Enum]:
+    enums = {}
+    for name, enum_table in scope.document.enum.items():
+        if scope.namer.check_spelling(name, ("enum", name)):
+            enums[name] = build_enum(scope, name, enum_table)
+            scope.declared[name] = enums[name].type
+        else:
+            scope.mark_unusable(name)
+    for name, table in scope.document.type.items():
+        if name in enums:
+            other = scope.diagnostics.cite(("enum", name))
+            scope.error(("type", name), f"{quote(name)} is also the name of the enum at {other}")
+        elif scope.namer.check_spelling(name, ("type", name)):
+            scope.declared[name] = declare_struct(scope, name, table)
+        else:
+            scope.mark_unusable(name)
+    return enums
+
+
+def _build_structs(scope: Scope) -> dict[str, Struct]:
+    declared = [each for each in scope.declared.values() if isinstance(each, StructType)]
+    c_names = {each.c_name for each in declared}
+    structs = {}
+    for struct_type in declared:
+        # Generated functions have two or more words, so one word cannot hide any of them.
+        variable = snake_case(struct_type.spelling).split("_")[-1]
+        if variable in c_names or why_not_global(variable):
+            variable = "object"
+        structs[struct_type.spelling] = build_struct(scope, struct_type, variable)
+    return structs
+
+
+def _handles(scope: Scope, structs: dict[str, Struct]) -> dict[str, HandleType]:
+    document, handles = scope.document, {}
+    for name, struct in structs.items():
+        issuers = []
+        if name in document.pool or name in document.cache:
+            issuers.append(("pool" if name in document.pool else "cache", "", ""))
+        if name in document.task:
+            issuers.append(("task", "Task", "_task"))
+        for table, pascal, snake in issuers:
+            names = scope.namer.claim_all(
+                (table, name),
+                struct.type.stem,
+                type=f"{{T}}{pascal}Handle",
+                bits=f"{{t}}{snake}_handle_bits",
+                from_bits=f"{{t}}{snake}_handle_from_bits",
+            )
+            target = struct.type.stem.pascal + pascal
+            handles[names.type] = HandleType(names.type, target, names.bits, names.from_bits)
+    return handles
+
+
+def build_types(scope: Scope) -> Types:
+    enums = _declare(scope)
+    structs = _build_structs(scope)
+    roots = {
+        name: root
+        for name, table in scope.document.content.items()
+        if table.is_ is not None and name not in structs and name not in enums
+        if (root := scope.root(name))
+    }
+    ordered = order_records(scope, structs)
+    records, structs = ordered or ((), structs)
+    return Types(
+        enums=enums,
+        structs=structs,
+        roots=roots,
+        records=records,
+        handles=_handles(scope, structs),
+        defaults=build_defaults(scope, enums, structs),
+        lookups=build_lookups(scope),
+        stock_assets=tuple(scope.stock_assets.values()),
+        includes=tuple(dict.fromkeys(each.include for each in structs.values() if each.include)),
+        uses_any=scope.uses_any,
+        is_sound=ordered is not None,
+    )

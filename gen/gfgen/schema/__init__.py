@@ -1,0 +1,1 @@
+"""Reads a schema file and checks its shape."""

@@ -1,0 +1,190 @@
+"""The tables and keys of a schema. Each docstring is also the help that editors show."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
+from pydantic_core import PydanticCustomError
+
+MAX_OBJECTS = 1 << 27
+MAX_ALIGN = 4096
+
+
+def _expecting(description: str) -> WrapValidator:
+    """Gives a union one plain error, in place of one for each of its branches."""
+
+    def validate(value: object, handler: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return handler(value)
+        except ValidationError:
+            raise PydanticCustomError("expected", description) from None
+
+    return WrapValidator(validate)
+
+
+Count = Annotated[int, Field(ge=1, le=MAX_OBJECTS)]
+Names = Annotated[str | list[str], _expecting("a name or a list of names")]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+
+class ProjectTable(Table):
+    """Names for the generated code as a whole."""
+
+    name: str | None = Field(
+        None, description="Starts each file's name. Default: the schema file's stem."
+    )
+    prefix: str | None = Field(
+        None, description="Goes on every generated name and hook: ShBullet, sh_bullet_acquire."
+    )
+
+
+class EnumTable(Table):
+    """An integer type with named constants."""
+
+    values: Annotated[
+        list[str] | dict[str, int], _expecting("a list of names, or a table of name = integer")
+    ] = Field(description="Names numbered from 0, or a table of name = integer.")
+    type: str = Field("i32", description="The integer type: i8 to i64, or u8 to u64.")
+    doc: str = Field("", description="Becomes the enum's comment.")
+    dotnet: Names | None = Field(None, description="The enum's full .NET name, for content files.")
+
+
+class FieldTable(Table):
+    """A field, with more than its type."""
+
+    type: str = Field(description="The field's type, such as f32, vec2 or list<Item>.")
+    default: Any = Field(None, description="The value in a new object. Default: zero.")
+    doc: str = Field("", description="Becomes the field's comment.")
+    keep: bool = Field(
+        False, description="In a cache, holds what the create hook made through every get."
+    )
+    stored: bool = Field(True, description="False for a field that content files do not hold.")
+
+
+def _field_table(value: object) -> object:
+    if isinstance(value, str):
+        return {"type": value}
+    if not isinstance(value, dict):
+        raise PydanticCustomError("expected", 'a type in quotes, or a table with type = "..."')
+    return value
+
+
+FieldEntry = Annotated[
+    FieldTable, BeforeValidator(_field_table, json_schema_input_type=str | FieldTable)
+]
+
+
+class TypeTable(Table):
+    """A struct."""
+
+    doc: str = Field("", description="Becomes the struct's comment.")
+    fields: dict[str, FieldEntry] = Field(
+        {}, description="name = type, in the order of the struct and of content files."
+    )
+    base: str | None = Field(None, description="A type to embed as a first member named base.")
+    align: Annotated[int, Field(ge=1, le=MAX_ALIGN)] | None = Field(
+        None, description="The least alignment in bytes, a power of two."
+    )
+    c_name: str | None = Field(None, description="The struct's name in C.")
+    header: str | None = Field(
+        None, description="The game's header that defines this struct: it is included instead."
+    )
+    is_: str | None = Field(
+        None,
+        alias="is",
+        description="With header: the fixed-size built-in that this struct stands for.",
+    )
+
+
+class PoolTable(Table):
+    """A pool of the type with this name."""
+
+    capacity: Count | None = Field(
+        None, description="Slots made at init. Default: 256, or the limit if that is less."
+    )
+    limit: Count | None = Field(
+        None, description="The most live objects. Equal to capacity: never allocates again."
+    )
+    layout: Literal["stable", "compact", "soa"] = Field(
+        "stable",
+        description="stable acquires fastest; compact iterates fastest; soa is an array per field.",
+    )
+    threads: bool = Field(
+        False, description="Makes acquire, release and resolve safe from any thread (stable only)."
+    )
+    hooks: list[Literal["acquire", "release"]] = Field(
+        [], description="Functions that the game defines and the pool calls."
+    )
+
+
+class CacheTable(Table):
+    """Named pools of the type with this name, each cloned from a prefab."""
+
+    max_idle: Count = Field(32, description="The most idle objects that a named pool keeps.")
+    hooks: list[Literal["create", "get", "put", "destroy"]] = Field(
+        [], description="Functions that the game defines and the cache calls."
+    )
+
+
+class TaskTable(Table):
+    """A task pool whose payload is the type with this name."""
+
+    agents: Annotated[int, Field(ge=0, le=MAX_OBJECTS)] | None = Field(
+        None, description="Agents made at init. Default: 1."
+    )
+    max_agents: (
+        Annotated[
+            Count | Literal["unlimited"],
+            _expecting(f'a number from 1 to {MAX_OBJECTS}, or "unlimited"'),
+        ]
+        | None
+    ) = Field(None, description="Update adds agents up to this when tasks wait. Default: never.")
+    state: str | None = Field(None, description="A type that each agent holds as agent->state.")
+    hooks: list[Literal["init", "reset", "shutdown", "finish"]] = Field(
+        [], description="Optional functions that the game defines and the task pool calls."
+    )
+
+
+class ContentTable(Table):
+    """A content reader for the type or stock asset with this name."""
+
+    reader: Names | None = Field(
+        None, description="The .NET name of a hand-written reader, whose layout the fields give."
+    )
+    class_: Names | None = Field(
+        None, alias="class", description="The full name of the .NET class that this type reads."
+    )
+    struct: Names | None = Field(
+        None, description="The full name of the .NET struct that this type reads."
+    )
+    is_: str | None = Field(
+        None, alias="is", description="A collection or a primitive that is a file's root."
+    )
+    custom: bool = Field(False, description="The game writes the read function itself.")
+    hooks: list[Literal["load", "unload"]] = Field(
+        [], description="Functions that the game defines, run for every instance."
+    )
+
+
+class Document(Table):
+    """A gfgen schema."""
+
+    project: ProjectTable = Field(
+        default_factory=lambda: ProjectTable.model_validate({}), description=ProjectTable.__doc__
+    )
+    enum: dict[str, EnumTable] = Field({}, description="Enums, by name.")
+    type: dict[str, TypeTable] = Field({}, description="Structs, by name.")
+    pool: dict[str, PoolTable] = Field({}, description="Pools, by their type's name.")
+    cache: dict[str, CacheTable] = Field({}, description="Caches, by their type's name.")
+    task: dict[str, TaskTable] = Field({}, description="Task pools, by their payload's name.")
+    content: dict[str, ContentTable] = Field({}, description="Readers, by their type's name.")
