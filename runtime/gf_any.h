@@ -126,6 +126,7 @@ struct GfiType {
     const char *dotnet; /* NULL if unknown. */
     GfAnyKind kind;
     GfiStorage storage;
+    bool stock;
     size_t size, align;
     size_t min_bytes; /* The least that a value takes in a file, without an index. */
     size_t word;      /* For a value that is stored as it lies in memory, the size of a number. */

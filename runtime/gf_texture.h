@@ -3,11 +3,9 @@
 #ifndef GF_TEXTURE_H
 #define GF_TEXTURE_H
 
-#include "gf_any.h"
+#include "gf_content.h"
 
 GFI_BEGIN_C
-
-typedef struct GfContent GfContent;
 
 /** XNA 4.0's SurfaceFormat, whatever the file's version. Codes from 20 to 999 are MonoGame's or
  *  FNA's own, and pass through unchanged. */

@@ -1,0 +1,167 @@
+#include "gf_resources.h"
+
+#include <inttypes.h>
+
+#include "gf_parse.h"
+#include "gf_text.h"
+
+typedef struct GfiSharedReference {
+    GfiResource *target;
+    void *slot;
+    const GfiType *type; /* NULL: the slot is a GfAny, not a pointer. */
+    const char *field;
+    const uint8_t *at;
+    struct GfiSharedReference *next;
+} Reference;
+
+typedef struct GfiLateCheck {
+    void (*check)(GfReader *reader, const void *object);
+    const void *object;
+    const uint8_t *at;
+    struct GfiLateCheck *next;
+} LateCheck;
+
+void *gfi_pointer_to(GfReader *reader, GfAny value, const GfiType *type, const char *field) {
+    if (type != &gfi_type_any || !value.type_) {
+        return value.value_;
+    }
+    GfAny *box = gf_reader_alloc(reader, 1, sizeof *box, _Alignof(GfAny), field);
+    return box ? memcpy(box, &value, sizeof value) : NULL;
+}
+
+void gfi_read_shared(GfReader *reader, void *slot, const GfiType *type, const char *field) {
+    const uint8_t *at = reader->at_;
+    uint32_t index = gf_read_varint(reader, field);
+    if (index > reader->shared_count_) {
+        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
+                           "shared resource %" PRIu32 " is out of range; the file has %zu", index,
+                           reader->shared_count_);
+    }
+    Reference *reference = index ? gfi_reader_scratch(reader, 1, sizeof *reference, field) : NULL;
+    if (!reference) {
+        return;
+    }
+    GfiResource *holder = reader->resource_, *target = &reader->resources_[index];
+    *reference = (Reference){target, slot, type, field, at, NULL};
+    *(holder->references ? &holder->last_reference->next : &holder->references) = reference;
+    holder->last_reference = reference;
+    if (!target->wanted) {
+        target->wanted = type;
+        target->field = field;
+    }
+}
+
+void gf_read_shared(GfReader *reader, GfAny *out, const char *field) {
+    gfi_read_shared(reader, out, NULL, field);
+}
+
+void gfi_reader_hook(GfReader *reader, const GfiHooks *hooks, void *object) {
+    GfiHookCall *call =
+        gf_reader_alloc(reader, 1, sizeof *call, _Alignof(GfiHookCall), hooks->type->name);
+    if (call) {
+        GfiResource *holder = reader->resource_;
+        *call = (GfiHookCall){hooks, object, NULL};
+        *(holder->calls ? &holder->last_call->next : &holder->calls) = call;
+        holder->last_call = call;
+    }
+}
+
+void gfi_reader_stock_hook(GfReader *reader, const GfiType *type, void *object) {
+    for (size_t i = 0; i < reader->content_->schema_count_; i++) {
+        const GfiSchema *schema = reader->content_->schemas_[i];
+        for (size_t k = 0; k < schema->stock_hook_count; k++) {
+            if (schema->stock_hooks[k].type == type) {
+                gfi_reader_hook(reader, &schema->stock_hooks[k], object);
+            }
+        }
+    }
+}
+
+void gfi_reader_check_later(GfReader *reader, const uint8_t *at,
+                            void (*check)(GfReader *reader, const void *object),
+                            const void *object) {
+    LateCheck *late = gfi_reader_scratch(reader, 1, sizeof *late, "a check");
+    if (late) {
+        *late = (LateCheck){check, object, at, reader->late_checks_};
+        reader->late_checks_ = late;
+    }
+}
+
+static void set_reference(GfReader *reader, const Reference *reference) {
+    GfAny value = reference->target->value;
+    const GfiType *type = reference->type;
+    if (!type) {
+        *(GfAny *)reference->slot = value;
+    } else if (value.type_ && type != &gfi_type_any && !gfi_type_is(value.type_, type)) {
+        gfi_reader_fail_at(reader, reference->at, GF_ERR_WRONG_TYPE, reference->field,
+                           "the shared resource is %s, not %s", value.type_->name, type->name);
+    } else {
+        void *pointer = gfi_pointer_to(reader, value, type, reference->field);
+        memcpy(reference->slot, &pointer, sizeof pointer);
+    }
+}
+
+/* If the hook's own load of another asset failed, that is likely why it did. */
+static void fail_hook(GfReader *reader, const GfiType *type) {
+    GfError *error = &reader->content_->error_;
+    GfError inner = *error;
+    reader->result_ = gfi_fail(error, GF_ERR_HOOK, "'%s': the load hook of %s returned false%s%s",
+                               reader->name_, type->name, inner.code ? " after: " : "",
+                               inner.code ? inner.message : "");
+    gfi_make_printable(error->message);
+}
+
+static void run_hooks(GfReader *reader, const GfiResource *resource) {
+    GfiAssetBody *body = &reader->asset_->body;
+    GfContent *content = reader->content_;
+    for (GfiHookCall *call = resource->calls, *next; call && gf_reader_ok(reader); call = next) {
+        const GfiHooks *hooks = call->hooks;
+        next = call->next;
+        content->error_.code = GF_OK;
+        if (hooks->load && !hooks->load(call->object, content->source_.host.context)) {
+            fail_hook(reader, hooks->type);
+        } else if (hooks->unload) {
+            call->next = body->unload_calls;
+            body->unload_calls = call;
+        }
+    }
+}
+
+/* Runs a resource's hooks after those of all that it refers to, except around a cycle. */
+static void run_children_first(GfReader *reader, GfiResource *resource) {
+    resource->reached = true;
+    while (resource) {
+        const Reference *reference = resource->references;
+        if (!reference) {
+            run_hooks(reader, resource);
+            resource = resource->waiting;
+            continue;
+        }
+        resource->references = reference->next;
+        if (!reference->target->reached) {
+            reference->target->reached = true;
+            reference->target->waiting = resource;
+            resource = reference->target;
+        }
+    }
+}
+
+void gfi_resources_finish(GfReader *reader) {
+    for (size_t i = 0; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
+        for (const Reference *at = reader->resources_[i].references; at; at = at->next) {
+            set_reference(reader, at);
+        }
+    }
+    for (LateCheck *late = reader->late_checks_; late && gf_reader_ok(reader); late = late->next) {
+        reader->at_ = late->at;
+        late->check(reader, late->object);
+    }
+    for (size_t i = 1; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
+        if (!reader->resources_[i].reached) {
+            run_children_first(reader, &reader->resources_[i]);
+        }
+    }
+    if (gf_reader_ok(reader)) {
+        run_hooks(reader, reader->resources_);
+    }
+}
