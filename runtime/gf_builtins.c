@@ -4,12 +4,12 @@
 
 #define SYSTEM "System."
 
-#define TYPE(stem, Type, KIND, space, dotnet_name)                                           \
+#define TYPE(stem, Type, KIND, space, dotnet_name)                                              \
     .name = #stem, .readers = GFI_XNA_READER dotnet_name "Reader", .dotnet = space dotnet_name, \
     .kind = GF_ANY_##KIND, .size = sizeof(Type), .align = _Alignof(Type)
 
-#define PLAIN(stem, Type, KIND, space, dotnet_name, word_size)                               \
-    const GfiType gfi_type_##stem = {TYPE(stem, Type, KIND, space, dotnet_name),             \
+#define PLAIN(stem, Type, KIND, space, dotnet_name, word_size)                   \
+    const GfiType gfi_type_##stem = {TYPE(stem, Type, KIND, space, dotnet_name), \
                                      .min_bytes = sizeof(Type), .word = (word_size)}
 
 PLAIN(i8, int8_t, I8, SYSTEM, "SByte", 1);
@@ -72,13 +72,17 @@ const GfiType gfi_type_any = {
 };
 
 const GfiType *const gfi_builtin_types[] = {
-    &gfi_type_string,   &gfi_type_i32,     &gfi_type_f32,   &gfi_type_bool,  &gfi_type_i8,
-    &gfi_type_i16,      &gfi_type_i64,     &gfi_type_u8,    &gfi_type_u16,   &gfi_type_u32,
-    &gfi_type_u64,      &gfi_type_f64,     &gfi_type_char,  &gfi_type_vec2,  &gfi_type_vec3,
-    &gfi_type_vec4,     &gfi_type_quat,    &gfi_type_mat4,  &gfi_type_color, &gfi_type_point,
-    &gfi_type_rect,     &gfi_type_plane,   &gfi_type_ray,   &gfi_type_box,   &gfi_type_sphere,
-    &gfi_type_timespan, &gfi_type_decimal, &gfi_type_bytes, &gfi_type_curve, &gfi_type_frustum,
-    &gfi_type_datetime, &gfi_type_any,     NULL,
+    &gfi_type_string,   &gfi_type_i32,      &gfi_type_f32,
+    &gfi_type_bool,     &gfi_type_i8,       &gfi_type_i16,
+    &gfi_type_i64,      &gfi_type_u8,       &gfi_type_u16,
+    &gfi_type_u32,      &gfi_type_u64,      &gfi_type_f64,
+    &gfi_type_char,     &gfi_type_vec2,     &gfi_type_vec3,
+    &gfi_type_vec4,     &gfi_type_quat,     &gfi_type_mat4,
+    &gfi_type_color,    &gfi_type_point,    &gfi_type_rect,
+    &gfi_type_plane,    &gfi_type_ray,      &gfi_type_box,
+    &gfi_type_sphere,   &gfi_type_timespan, &gfi_type_decimal,
+    &gfi_type_bytes,    &gfi_type_curve,    &gfi_type_frustum,
+    &gfi_type_datetime, &gfi_type_any,      NULL,
 };
 
 GfiType *gfi_make_collection(GfReader *reader, GfiArena *arena, GfAnyKind kind, const GfiType *key,

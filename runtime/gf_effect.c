@@ -70,9 +70,12 @@ static void read_environment_map_effect(GfReader *reader, void *out, const char 
     GfEnvironmentMapEffect *effect = out;
     (void)field;
     effect->texture = gfi_read_asset(reader, &gfi_type_texture2d, "GfEnvironmentMapEffect.texture");
-    effect->environment_map = gfi_read_asset(reader, &gfi_type_texture_cube, "GfEnvironmentMapEffect.environment_map");
-    effect->environment_map_amount = gf_read_f32(reader, "GfEnvironmentMapEffect.environment_map_amount");
-    effect->environment_map_specular = gf_read_vec3(reader, "GfEnvironmentMapEffect.environment_map_specular");
+    effect->environment_map =
+        gfi_read_asset(reader, &gfi_type_texture_cube, "GfEnvironmentMapEffect.environment_map");
+    effect->environment_map_amount =
+        gf_read_f32(reader, "GfEnvironmentMapEffect.environment_map_amount");
+    effect->environment_map_specular =
+        gf_read_vec3(reader, "GfEnvironmentMapEffect.environment_map_specular");
     effect->fresnel_factor = gf_read_f32(reader, "GfEnvironmentMapEffect.fresnel_factor");
     effect->diffuse_color = gf_read_vec3(reader, "GfEnvironmentMapEffect.diffuse_color");
     effect->emissive_color = gf_read_vec3(reader, "GfEnvironmentMapEffect.emissive_color");

@@ -99,7 +99,8 @@ static GfiType *make_collection(Search *search, GfAnyKind kind, Span key_name, S
                 : NULL;
 }
 
-/* `name` is a reader's or a data type's. NULL if it is neither a collection nor made of known types. */
+/* `name` is a reader's or a data type's. NULL if it is neither a collection nor made of known
+ * types. */
 static GfiType *find_collection(Search *search, Span name) {
     static const struct {
         const char *prefix;
@@ -164,10 +165,10 @@ static const GfiType *find_reader(Search *search, const char *name, const GfiTyp
     const GfiType *other = NULL;
     for (size_t i = 0; i < content->schema_count_; i++) {
         const GfiSchema *schema = content->schemas_[i];
-        const GfiSchemaReader *found =
-            schema->reader_count ? bsearch(name, schema->readers, schema->reader_count,
-                                           sizeof *schema->readers, compare_reader)
-                                 : NULL;
+        const GfiSchemaReader *found = schema->reader_count
+                                           ? bsearch(name, schema->readers, schema->reader_count,
+                                                     sizeof *schema->readers, compare_reader)
+                                           : NULL;
         if (found && (!wanted || gfi_type_is(found->type, wanted))) {
             return found->type;
         }
@@ -194,7 +195,8 @@ static const GfiType *find_reader(Search *search, const char *name, const GfiTyp
 static Span short_name(Span name) {
     size_t end = strcspn(name.text, "`[]");
     size_t start = end = end < name.length ? end : name.length;
-    while (start > 0 && (isalnum((unsigned char)name.text[start - 1]) || name.text[start - 1] == '_')) {
+    while (start > 0 &&
+           (isalnum((unsigned char)name.text[start - 1]) || name.text[start - 1] == '_')) {
         start--;
     }
     if (end - start > 6 && memcmp(name.text + end - 6, "Reader", 6) == 0) {
@@ -223,7 +225,10 @@ static void suggest_entry(char *out, size_t size, const char *reader_name, Span 
     }
     is_data = is_data || unknown.text;
     snprintf(out, size, "[%s.%.*s] %s = \"%.*s\"%s", is_enum ? "enum" : "content",
-             (int)entry.length, entry.text, is_enum ? "dotnet" : is_data ? "class" : "reader",
+             (int)entry.length, entry.text,
+             is_enum   ? "dotnet"
+             : is_data ? "class"
+                       : "reader",
              (int)name.length, name.text, is_data && !is_enum ? " (or struct = ...)" : "");
 }
 

@@ -44,7 +44,8 @@ bool gfi_reader_name(GfReader *reader, const uint8_t *at, GfString text, GfiAsse
     const char *fault = gfi_asset_name(name, reader->name_, text.data, text.size);
     if (fault) {
         gfi_reader_fail_at(reader, at, GF_ERR_BAD_NAME, field, "'%.*s' is no asset name: %s",
-                           text.size < 200 ? (int)text.size : 200, text.data ? text.data : "", fault);
+                           text.size < 200 ? (int)text.size : 200, text.data ? text.data : "",
+                           fault);
     }
     return !fault;
 }

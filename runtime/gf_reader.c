@@ -157,7 +157,8 @@ uint16_t gf_read_char(GfReader *reader, const char *field) {
     }
     uint32_t code = gfi_utf8_next(&reader->at_, reader->end_);
     if (code > UINT16_MAX) {
-        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field, "a char is not 1 to 3 bytes of UTF-8");
+        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
+                           "a char is not 1 to 3 bytes of UTF-8");
         return 0;
     }
     return (uint16_t)code;

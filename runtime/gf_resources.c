@@ -105,9 +105,9 @@ static void set_reference(GfReader *reader, const Reference *reference) {
 static void fail_hook(GfReader *reader, const GfiType *type) {
     GfError *error = &reader->content_->error_;
     GfError inner = *error;
-    reader->result_ = gfi_fail(error, GF_ERR_HOOK, "'%s': the load hook of %s returned false%s%s",
-                               reader->name_, type->name, inner.code ? " after: " : "",
-                               inner.code ? inner.message : "");
+    reader->result_ =
+        gfi_fail(error, GF_ERR_HOOK, "'%s': the load hook of %s returned false%s%s", reader->name_,
+                 type->name, inner.code ? " after: " : "", inner.code ? inner.message : "");
     gfi_make_printable(error->message);
 }
 

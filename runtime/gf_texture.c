@@ -22,15 +22,38 @@ static Block block_of(GfSurfaceFormat format) {
         GfSurfaceFormat first, last;
         Block block;
     } formats[] = {
-        {0, 0, {1, 4}},   {1, 3, {1, 2}},    {4, 4, {4, 8}},    {5, 6, {4, 16}},  {7, 7, {1, 2}},
-        {8, 10, {1, 4}},  {11, 11, {1, 8}},  {12, 12, {1, 1}},  {13, 13, {1, 4}}, {14, 14, {1, 8}},
-        {15, 15, {1, 16}}, {16, 16, {1, 2}}, {17, 17, {1, 4}},  {18, 18, {1, 8}}, {19, 21, {1, 4}},
+        {0, 0, {1, 4}},
+        {1, 3, {1, 2}},
+        {4, 4, {4, 8}},
+        {5, 6, {4, 16}},
+        {7, 7, {1, 2}},
+        {8, 10, {1, 4}},
+        {11, 11, {1, 8}},
+        {12, 12, {1, 1}},
+        {13, 13, {1, 4}},
+        {14, 14, {1, 8}},
+        {15, 15, {1, 16}},
+        {16, 16, {1, 2}},
+        {17, 17, {1, 4}},
+        {18, 18, {1, 8}},
+        {19, 21, {1, 4}},
         /* FNA's sRGB Dxt5, BC7, byte and ushort. */
-        {22, 24, {4, 16}}, {25, 25, {1, 1}}, {26, 26, {1, 2}},
+        {22, 24, {4, 16}},
+        {25, 25, {1, 1}},
+        {26, 26, {1, 2}},
         /* MonoGame's sRGB forms, PVRTC, ETC1, Dxt1a, ATC, ETC2 and ASTC. */
-        {30, 32, {1, 4}}, {33, 33, {4, 8}},  {34, 35, {4, 16}}, {50, 50, {4, 4}}, {51, 51, {4, 8}},
-        {52, 52, {4, 4}}, {53, 53, {4, 8}},  {60, 60, {4, 8}},  {70, 70, {4, 8}}, {80, 81, {4, 16}},
-        {90, 93, {4, 8}}, {94, 96, {4, 16}},
+        {30, 32, {1, 4}},
+        {33, 33, {4, 8}},
+        {34, 35, {4, 16}},
+        {50, 50, {4, 4}},
+        {51, 51, {4, 8}},
+        {52, 52, {4, 4}},
+        {53, 53, {4, 8}},
+        {60, 60, {4, 8}},
+        {70, 70, {4, 8}},
+        {80, 81, {4, 16}},
+        {90, 93, {4, 8}},
+        {94, 96, {4, 16}},
         {GF_SURFACE_COLOR_BGRA, GF_SURFACE_COLOR_BGRA, {1, 4}},
     };
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
@@ -45,17 +68,28 @@ static Block block_of(GfSurfaceFormat format) {
 static GfSurfaceFormat from_version_4(int32_t code) {
     /* Dxt2 and Dxt4 are Dxt3 and Dxt5 with premultiplied alpha. */
     static const int16_t pairs[][2] = {
-        {1, GF_SURFACE_COLOR_BGRA},        {2, MONOGAME_BGR32},
-        {4, GF_SURFACE_COLOR},             {6, GF_SURFACE_RGBA1010102},
-        {7, GF_SURFACE_RG32},              {8, GF_SURFACE_RGBA64},
-        {9, GF_SURFACE_BGR565},            {10, GF_SURFACE_BGRA5551},
-        {12, GF_SURFACE_BGRA4444},         {15, GF_SURFACE_ALPHA8},
-        {18, GF_SURFACE_NORMALIZED_BYTE2}, {19, GF_SURFACE_NORMALIZED_BYTE4},
-        {22, GF_SURFACE_SINGLE},           {23, GF_SURFACE_VECTOR2},
-        {24, GF_SURFACE_VECTOR4},          {25, GF_SURFACE_HALF_SINGLE},
-        {26, GF_SURFACE_HALF_VECTOR2},     {27, GF_SURFACE_HALF_VECTOR4},
-        {28, GF_SURFACE_DXT1},             {29, GF_SURFACE_DXT3},
-        {30, GF_SURFACE_DXT3},             {31, GF_SURFACE_DXT5},
+        {1, GF_SURFACE_COLOR_BGRA},
+        {2, MONOGAME_BGR32},
+        {4, GF_SURFACE_COLOR},
+        {6, GF_SURFACE_RGBA1010102},
+        {7, GF_SURFACE_RG32},
+        {8, GF_SURFACE_RGBA64},
+        {9, GF_SURFACE_BGR565},
+        {10, GF_SURFACE_BGRA5551},
+        {12, GF_SURFACE_BGRA4444},
+        {15, GF_SURFACE_ALPHA8},
+        {18, GF_SURFACE_NORMALIZED_BYTE2},
+        {19, GF_SURFACE_NORMALIZED_BYTE4},
+        {22, GF_SURFACE_SINGLE},
+        {23, GF_SURFACE_VECTOR2},
+        {24, GF_SURFACE_VECTOR4},
+        {25, GF_SURFACE_HALF_SINGLE},
+        {26, GF_SURFACE_HALF_VECTOR2},
+        {27, GF_SURFACE_HALF_VECTOR4},
+        {28, GF_SURFACE_DXT1},
+        {29, GF_SURFACE_DXT3},
+        {30, GF_SURFACE_DXT3},
+        {31, GF_SURFACE_DXT5},
         {32, GF_SURFACE_DXT5},
     };
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
@@ -121,7 +155,8 @@ static GfTextureLevels read_levels(GfReader *reader, Surface surface, size_t fac
         gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
                            "%zu levels, where this size has from 1 to %zu", count, most);
     }
-    GfBytes *items = gf_reader_alloc(reader, faces * count, sizeof *items, _Alignof(GfBytes), field);
+    GfBytes *items =
+        gf_reader_alloc(reader, faces * count, sizeof *items, _Alignof(GfBytes), field);
     for (size_t i = 0; i < faces * count && gf_reader_ok(reader); i++) {
         items[i] = read_level(reader, surface, i % count, field);
     }
