@@ -35,6 +35,7 @@
 #define GFI_NOINLINE __attribute__((noinline))
 #define GFI_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define GFI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define GFI_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define GFI_INFINITY __builtin_inff()
 #define GFI_NAN __builtin_nanf("")
 #else
@@ -42,6 +43,7 @@
 #define GFI_NOINLINE
 #define GFI_LIKELY(condition) (condition)
 #define GFI_UNLIKELY(condition) (condition)
+#define GFI_ASSUME(condition) ((void)0)
 #define GFI_INFINITY ((float)(1e300 * 1e300))
 #define GFI_NAN (GFI_INFINITY * 0.0f)
 #endif

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from gfgen.model.caches import Cache, build_caches
 from gfgen.model.content import Content, build_content
+from gfgen.model.pools import Pools, build_pools
 from gfgen.model.project import CONCERNS, Project, build_project
 from gfgen.model.scope import Scope
+from gfgen.model.tasks import TaskPool, build_tasks
 from gfgen.model.types import Types, build_types
 from gfgen.schema.source import read_schema
 
@@ -16,6 +19,9 @@ class Model:
 
     project: Project
     types: Types
+    pools: Pools | None
+    caches: tuple[Cache, ...]
+    tasks: tuple[TaskPool, ...]
     content: Content | None
 
     @property
@@ -29,7 +35,14 @@ def load_model(path: Path) -> Model:
     project, namer = build_project(schema)
     scope = Scope(schema, namer, project.collection_stem)
     types = build_types(scope)
-    model = Model(project, types, build_content(scope, project, types))
+    model = Model(
+        project,
+        types,
+        build_pools(scope, project, types),
+        build_caches(scope, types),
+        build_tasks(scope, types),
+        build_content(scope, project, types),
+    )
     for name, table in schema.document.type.items():
         for field in table.fields:
             namer.check_member(field, ("type", name, "fields", field), name)

@@ -53,3 +53,13 @@ def float_literal(value: float, size: int) -> str:
         if abs(short) < 3.4028235e38 and struct.pack("<f", short) == bits:
             return f"{short!r}f"
     return f"{float(f'{nearest:.9g}')!r}f"
+
+
+def c_block(opening: str, statements: list[str]) -> list[str]:
+    return [f"{opening}{{", *(f"    {statement}" for statement in statements), "}"]
+
+
+def loop_index(depth: int, length: int) -> tuple[str, str]:
+    """The variable and the opening of a loop over an array, inside `depth - 1` others."""
+    index = "i" if depth == 1 else f"i{depth}"
+    return index, f"for (size_t {index} = 0; {index} < {length}; {index}++) "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gfgen.errors import did_you_mean, one_of, quote
 from gfgen.model.builtins import STRING
-from gfgen.model.c_text import float_literal, integer_literal, string_literal
+from gfgen.model.c_text import c_block, float_literal, integer_literal, loop_index, string_literal
 from gfgen.model.enums import Enum
 from gfgen.model.field_types import (
     Builtin,
@@ -93,10 +93,6 @@ def _text(value: object, most_bytes: int) -> tuple[str, int]:
     return string_literal(value), size
 
 
-def _block(opening: str, statements: list[str]) -> list[str]:
-    return [f"{opening}{{", *(f"    {statement}" for statement in statements), "}"]
-
-
 class _Assigner:
     def __init__(self, enums: dict[str, Enum], structs: dict[str, Struct]) -> None:
         self._enums = enums
@@ -109,10 +105,9 @@ class _Assigner:
             case StructType(is_class=False, spelling=name) if name in self.with_defaults:
                 return [f"{self._structs[name].set_defaults}(&{place});"]
             case FixedArray(element=element, length=length):
-                index = "i" if depth == 1 else f"i{depth}"
+                index, loop = loop_index(depth, length)
                 body = self.inherited(f"{place}[{index}]", element, depth + 1)
-                loop = f"for (size_t {index} = 0; {index} < {length}; {index}++) "
-                return _block(loop, body) if body else []
+                return c_block(loop, body) if body else []
         return []
 
     def assigned(self, place: str, field_type: FieldType, value: object) -> list[str]:
@@ -138,7 +133,7 @@ class _Assigner:
             case StructType(is_class=False, stands_for=Builtin() as builtin):
                 parts = [f"value{path} = {literal};" for path, literal in _parts(builtin, value)]
                 copy = f"memcpy((void *)&{place}, &value, sizeof value);"
-                return _block("", [f"{builtin.c_name} value;", *parts, copy])
+                return c_block("", [f"{builtin.c_name} value;", *parts, copy])
             case StructType(is_class=False, spelling=name):
                 return self._fields(place, self._structs[name], value)
         raise _BadDefaultError(f"cannot be given, as a {field_type.spelling} always starts empty")

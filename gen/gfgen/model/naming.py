@@ -65,6 +65,8 @@ class Namer:
             problem = f"is longer than {MAX_NAME_LENGTH} characters"
         elif not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
             problem = "must start with an ASCII letter, followed by letters, digits and _"
+        elif name.endswith("_"):
+            problem = "ends in _, which marks gfgen's internal names"
         elif owner[0] in ("type", "enum") and len(owner) == 2 and name in KEYWORDS:
             problem = "is a C or C++ keyword"
         else:

@@ -42,10 +42,11 @@ _LIBRARY = re.compile(
 # The parameters, variables and members that the templates spell out. A C type may not have one of
 # these names, and no variable is named after a type if that gives one.
 _LOCALS = """
-    agent agents allocator cache capacity config content context count cursor data desc done dt
-    entry error failed generation handle has_value host i i2 i3 i4 id index items j k key limit
-    local map max name object out outcome parent paused pool pools prefab priority reader real_dt
-    report result row scene size slot spare state stats tag task tasks user value
+    agent agents allocator cache capacity columns config content context core count cursor data
+    defaults desc done dt entry error failed generation handle has_value host i i2 i3 i4 id index
+    items j k key last limit local made map max name object out outcome parent paused pool pools
+    prefab priority reader real_dt removal report result row scene size slot spare start state
+    stats tag taken task tasks user value work
 """
 LOCALS = frozenset(_LOCALS.split())
 

@@ -1,0 +1,208 @@
+"""Pools: which runtime engine serves each, and its C names."""
+
+from dataclasses import dataclass
+
+from gfgen.model.field_types import FieldType, FixedArray, FixedString, unwrapped
+from gfgen.model.naming import CNames, snake_case
+from gfgen.model.project import PATH, Project
+from gfgen.model.records import declare_member
+from gfgen.model.reserved import why_not_member
+from gfgen.model.scope import Scope
+from gfgen.model.structs import Struct
+from gfgen.model.types import Types
+from gfgen.schema.tables import PoolTable
+
+DEFAULT_CAPACITY = 256
+
+_EVERY_LAYOUT = {
+    "pool": "{T}Pool",
+    "type": "{t}_pool_type",
+    "init": "{t}_pool_init",
+    "destroy": "{t}_pool_destroy",
+    "reserve": "{t}_pool_reserve",
+    "trim": "{t}_pool_trim",
+    "clear": "{t}_pool_clear",
+    "stats": "{t}_pool_stats",
+    "acquire": "{t}_acquire",
+    "acquire_many": "{t}_acquire_many",
+    "release_handle": "{t}_release_handle",
+}
+_WITH_POINTERS = {
+    "release": "{t}_release",
+    "handle": "{t}_handle",
+    "resolve": "{t}_resolve",
+    "each": "{U}_EACH",
+    "cursor": "{t}_pool_cursor_",
+}
+_WITH_COLUMNS = {
+    "columns_type": "{T}Columns",
+    "column_sizes": "{t}_column_sizes",
+    "columns": "{t}_columns",
+    "index": "{t}_index",
+    "handle_at": "{t}_handle_at",
+    "release_at": "{t}_release_at",
+}
+_WITH_FRONTS = {
+    "local": "{T}Local",
+    "local_init": "{t}_local_init",
+    "local_acquire": "{t}_local_acquire",
+    "local_release": "{t}_local_release",
+    "local_flush": "{t}_local_flush",
+}
+
+
+@dataclass(frozen=True)
+class Engine:
+    """The runtime code behind a layout."""
+
+    header: str
+    core: str  # Its struct.
+    slots: str  # Starts the names of the functions that hand slots out and take them back.
+    store: str  # Starts the names of the others.
+    slab: str = ""  # The way from the core to what a cursor walks.
+    scan: str = "gfi_slab_scan"
+
+
+_ENGINES = {
+    "stable": Engine("gf_stable.h", "GfiSlab", "gfi_stable", "gfi_slab"),
+    "compact": Engine(
+        "gf_compact.h", "GfiSlab", "gfi_compact", "gfi_slab", scan="gfi_compact_scan"
+    ),
+    "threads": Engine("gf_shared.h", "GfiShared", "gfi_shared", "gfi_shared", slab=".slab"),
+    "soa": Engine("gf_soa.h", "GfiSoa", "gfi_soa", "gfi_soa"),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    doc: tuple[str, ...]
+    member: str
+    pointer_type: str
+    element_type: str
+    is_array: bool  # So C cannot assign it.
+
+
+@dataclass(frozen=True)
+class Pool:
+    struct: Struct
+    names: CNames
+    handle: str
+    member: str  # In the struct of all pools.
+    engine: Engine
+    is_soa: bool
+    threads: bool
+    stride: str
+    capacity: int
+    limit: str
+    hooks: tuple[str, ...]
+    columns: tuple[Column, ...]
+
+    @property
+    def can_be_busy(self) -> bool:
+        return self.threads or bool(self.hooks)
+
+
+@dataclass(frozen=True)
+class Pools:
+    each: tuple[Pool, ...]
+    names: CNames
+    headers: tuple[str, ...]
+
+    @property
+    def clearing_order(self) -> list[Pool]:
+        """Pools with release hooks go first, while the objects that those may release are live."""
+        return sorted(self.each, key=lambda pool: "release" not in pool.hooks)
+
+
+def is_array(field_type: FieldType) -> bool:
+    return isinstance(unwrapped(field_type), FixedArray | FixedString)
+
+
+def _columns(scope: Scope, struct: Struct) -> tuple[Column, ...]:
+    names = {field.name for field in struct.members}
+    for field in struct.members:
+        if field.name == "count":
+            scope.error(
+                field.path,
+                f"{struct.type.spelling} has an soa pool, whose columns take the name 'count'",
+            )
+    if struct.include and not struct.members:
+        scope.error(
+            ("pool", struct.type.spelling, "layout"),
+            f"soa makes a column for each listed field, and {struct.type.spelling} lists none",
+        )
+    return tuple(
+        Column(
+            name=field.name,
+            doc=field.doc,
+            member=declare_member(field.type, f"*{field.name}", names),
+            pointer_type=field.type.declare("*"),
+            element_type=field.type.declare("").strip(),
+            is_array=is_array(field.type),
+        )
+        for field in struct.members
+    )
+
+
+def _check(scope: Scope, name: str, table: PoolTable) -> None:
+    path = ("pool", name)
+    if table.capacity and table.limit and table.capacity > table.limit:
+        message = (
+            f"the capacity of pool {name}, {table.capacity}, is over its limit of {table.limit}"
+        )
+        scope.error((*path, "capacity"), message)
+    if table.threads and table.layout != "stable":
+        scope.error((*path, "threads"), f"threads need the stable layout, not {table.layout}")
+    if table.hooks and table.layout == "soa":
+        scope.error((*path, "hooks"), "an soa pool has no objects to pass to hooks")
+
+
+def _build_pool(scope: Scope, struct: Struct, table: PoolTable, member: str) -> Pool:
+    name, c_name, is_soa = struct.type.spelling, struct.type.c_name, table.layout == "soa"
+    _check(scope, name, table)
+    patterns = _EVERY_LAYOUT | (_WITH_COLUMNS if is_soa else _WITH_POINTERS)
+    patterns |= _WITH_FRONTS if table.threads else {}
+    patterns |= {f"on_{hook}": f"{{t}}_on_{hook}" for hook in table.hooks}
+    engine = _ENGINES["threads" if table.threads else table.layout]
+    has_links = engine is _ENGINES["stable"]
+    return Pool(
+        struct=struct,
+        names=scope.namer.claim_all(("pool", name), struct.type.stem, **patterns),
+        handle=f"{struct.type.stem.pascal}Handle",
+        member=member,
+        engine=engine,
+        is_soa=is_soa,
+        threads=table.threads,
+        stride=f"GFI_STABLE_STRIDE({c_name})" if has_links else f"sizeof({c_name})",
+        capacity=table.capacity or min(DEFAULT_CAPACITY, table.limit or DEFAULT_CAPACITY),
+        limit=str(table.limit or "GFI_MAX_OBJECTS"),
+        hooks=tuple(hook for hook in ("acquire", "release") if hook in table.hooks),
+        columns=_columns(scope, struct) if is_soa else (),
+    )
+
+
+def build_pools(scope: Scope, project: Project, types: Types) -> Pools | None:
+    pools = []
+    for name, table in scope.document.pool.items():
+        if scope.struct(name, ("pool", name), f"pool.{name}"):
+            member = snake_case(name)
+            member += "_pool" if why_not_member(member) else ""
+            pools.append(_build_pool(scope, types.structs[name], table, member))
+    if not pools:
+        return None
+    names = scope.namer.claim_all(
+        PATH,
+        project.stem,
+        type="{T}Pools",
+        count="{U}_POOL_COUNT",
+        pool_for="{U}_POOL_FOR_",
+        acquire_for="{t}_pools_acquire_",
+        **{
+            call: f"{{t}}_pools_{call}"
+            for call in ("init", "destroy", "clear", "stats", "acquire", "release")
+        },
+    )
+    headers = {pool.engine.header for pool in pools}
+    headers |= {"gf_cursor.h"} if "gf_stable.h" in headers else set()
+    return Pools(tuple(pools), names, tuple(sorted(headers)))
