@@ -143,7 +143,7 @@ static void read_collection(GfReader *reader, const GfiType *type, void *out, co
     const GfiType *key = type->key, *item = type->item;
     GfiItems all;
     if (!key && item->word && item->storage == GFI_VALUE) {
-        all.items = gfi_read_plain(reader, &all.count, item->size, item->word, field);
+        all.items = gfi_read_plain(reader, &all.count, item->size, item->align, item->word, field);
     } else {
         GfiPairLayout layout = gfi_item_layout(type->kind, key, item);
         all.items = gfi_read_items(reader, &all.count, layout.size, layout.align,
@@ -172,7 +172,7 @@ static void read_optional(GfReader *reader, const GfiType *type, void *out, cons
 static void read_curve(GfReader *reader, GfCurve *curve, const char *field) {
     curve->pre_loop = gf_read_i32(reader, field);
     curve->post_loop = gf_read_i32(reader, field);
-    curve->keys.items = gfi_read_plain(reader, &curve->keys.count, sizeof(GfCurveKey), 4, field);
+    curve->keys.items = gfi_read_plain(reader, &curve->keys.count, sizeof(GfCurveKey), 4, 4, field);
 }
 
 void gfi_read_value(GfReader *reader, const GfiType *type, void *out, const char *field) {

@@ -174,10 +174,12 @@ static const GfiType *find_reader(Search *search, const char *name, const GfiTyp
         }
         other = found ? found->type : other;
     }
-    for (const GfiType *const *type = gfi_builtin_types; *type && !other; type++) {
-        other = gfi_name_matches((*type)->readers, name, length) ? *type : NULL;
+    for (const GfiType *const *type = gfi_builtin_types; *type; type++) {
+        if (gfi_name_matches((*type)->readers, name, length)) {
+            return *type;
+        }
     }
-    if (other || strncmp(name, GFI_XNA_READER, strlen(GFI_XNA_READER)) != 0) {
+    if (strncmp(name, GFI_XNA_READER, strlen(GFI_XNA_READER)) != 0) {
         return other;
     }
     GfiType *made = find_collection(search, (Span){name, length});
@@ -185,7 +187,7 @@ static const GfiType *find_reader(Search *search, const char *name, const GfiTyp
         made ? gfi_reader_take(search->reader, search->arena, 0, 1, length + 1, 1, search->field)
              : NULL;
     if (!readers) {
-        return NULL;
+        return other;
     }
     made->readers = memcpy(readers, name, length + 1);
     return made;

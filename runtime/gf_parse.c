@@ -7,11 +7,6 @@ enum { FREE_ITEMS = 65536, LONGEST_CAUSE = 640 };
 
 static const GfAny null_any = {NULL, NULL};
 
-/* gfi_type_any stands for "no type in particular", which the calls below spell NULL. */
-static const GfiType *or_any(const GfiType *type) {
-    return type == &gfi_type_any ? NULL : type;
-}
-
 static void *new_object(GfReader *reader, GfiArena *arena, const GfiType *type, const char *field) {
     size_t align = type->align > _Alignof(GfiType *) ? type->align : _Alignof(GfiType *);
     const GfiType **object =
@@ -127,16 +122,20 @@ GfString gfi_read_string_object(GfReader *reader, const char *field) {
 }
 
 void *gfi_read_object(GfReader *reader, const GfiType *type, const char *field) {
-    return gfi_pointer_to(reader, read_indexed(reader, or_any(type), field), type, field);
+    return read_indexed(reader, type, field).value_;
 }
 
 void *gfi_read_asset(GfReader *reader, const GfiType *type, const char *field) {
-    return gfi_pointer_to(reader, read_external(reader, or_any(type), field), type, field);
+    return read_external(reader, type, field).value_;
 }
 
 void *gfi_read_asset_member(GfReader *reader, const GfiType *type, const char *field) {
     return reader->has_external_reader_ ? gfi_read_object(reader, type, field)
                                         : gfi_read_asset(reader, type, field);
+}
+
+GfAny gfi_read_any_asset_member(GfReader *reader, const char *field) {
+    return reader->has_external_reader_ ? gf_read_any(reader, field) : gf_read_asset(reader, field);
 }
 
 /* ---- A whole payload. ---- */
@@ -170,7 +169,7 @@ static void read_resources(GfReader *reader, const GfiType *wanted) {
     read_root(reader, wanted);
     for (size_t i = 1; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
         GfiResource *resource = reader->resource_ = &reader->resources_[i];
-        resource->value = read_indexed(reader, or_any(resource->wanted),
+        resource->value = read_indexed(reader, resource->wanted,
                                        resource->field ? resource->field : "a shared resource");
     }
     /* No object carries its length, so this is the only sign of a schema that lacks a field. */

@@ -50,6 +50,7 @@ void *gfi_read_asset(GfReader *reader, const GfiType *type, const char *field);
 /* Reads an external reference as a member or an item: after an index, unless the file has no
  * ExternalReferenceReader for one to select. */
 void *gfi_read_asset_member(GfReader *reader, const GfiType *type, const char *field);
+GfAny gfi_read_any_asset_member(GfReader *reader, const char *field);
 
 /* Reads a shared reference, to be stored later in the pointer at `slot`, which must not move. */
 void gfi_read_shared(GfReader *reader, void *slot, const GfiType *type, const char *field);

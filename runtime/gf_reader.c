@@ -265,13 +265,14 @@ void gfi_reader_restore(GfReader *reader) {
     }
 }
 
-void *gfi_read_plain(GfReader *reader, size_t *count, size_t size, size_t word, const char *field) {
+void *gfi_read_plain(GfReader *reader, size_t *count, size_t size, size_t align, size_t word,
+                     const char *field) {
     const uint16_t one = 1;
     size_t bytes = gf_read_count(reader, size, field) * size;
     uint8_t *items;
     if (*(const uint8_t *)&one == 1) {
-        items = read_array(reader, bytes, word, field);
-    } else if ((items = take(reader, 1, bytes, word, field)) != NULL) {
+        items = read_array(reader, bytes, align, field);
+    } else if ((items = take(reader, 1, bytes, align, field)) != NULL) {
         gfi_read_words(reader, items, bytes, word, field);
     }
     *count = items ? bytes / size : 0;

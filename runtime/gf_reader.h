@@ -182,7 +182,8 @@ void gfi_read_chars(GfReader *reader, char *out, size_t capacity, const char *fi
 size_t gfi_read_length(GfReader *reader, size_t capacity, size_t min_bytes, const char *field);
 
 /* A count and that many items, each `size` bytes as it lies in memory. They come out aligned. */
-void *gfi_read_plain(GfReader *reader, size_t *count, size_t size, size_t word, const char *field);
+void *gfi_read_plain(GfReader *reader, size_t *count, size_t size, size_t align, size_t word,
+                     const char *field);
 
 /* The same for bytes that the hardware or the game will read as numbers: aligned to 4. */
 GfBytes gfi_read_aligned(GfReader *reader, size_t item_size, const char *field);

@@ -21,14 +21,6 @@ typedef struct GfiLateCheck {
     struct GfiLateCheck *next;
 } LateCheck;
 
-void *gfi_pointer_to(GfReader *reader, GfAny value, const GfiType *type, const char *field) {
-    if (type != &gfi_type_any || !value.type_) {
-        return value.value_;
-    }
-    GfAny *box = gf_reader_alloc(reader, 1, sizeof *box, _Alignof(GfAny), field);
-    return box ? memcpy(box, &value, sizeof value) : NULL;
-}
-
 void gfi_read_shared(GfReader *reader, void *slot, const GfiType *type, const char *field) {
     const uint8_t *at = reader->at_;
     uint32_t index = gf_read_varint(reader, field);
@@ -67,11 +59,19 @@ void gfi_reader_hook(GfReader *reader, const GfiHooks *hooks, void *object) {
 }
 
 void gfi_reader_stock_hook(GfReader *reader, const GfiType *type, void *object) {
+    const GfiHooks *found[GFI_MAX_SCHEMAS];
+    size_t count = 0;
     for (size_t i = 0; i < reader->content_->schema_count_; i++) {
         const GfiSchema *schema = reader->content_->schemas_[i];
         for (size_t k = 0; k < schema->stock_hook_count; k++) {
-            if (schema->stock_hooks[k].type == type) {
-                gfi_reader_hook(reader, &schema->stock_hooks[k], object);
+            /* Schemas with the same prefix name the same functions, which must run only once. */
+            const GfiHooks *hooks = &schema->stock_hooks[k];
+            bool is_new = hooks->type == type;
+            for (size_t seen = 0; seen < count && is_new; seen++) {
+                is_new = strcmp(found[seen]->functions, hooks->functions) != 0;
+            }
+            if (is_new) {
+                gfi_reader_hook(reader, found[count++] = hooks, object);
             }
         }
     }
@@ -92,12 +92,11 @@ static void set_reference(GfReader *reader, const Reference *reference) {
     const GfiType *type = reference->type;
     if (!type) {
         *(GfAny *)reference->slot = value;
-    } else if (value.type_ && type != &gfi_type_any && !gfi_type_is(value.type_, type)) {
+    } else if (value.type_ && !gfi_type_is(value.type_, type)) {
         gfi_reader_fail_at(reader, reference->at, GF_ERR_WRONG_TYPE, reference->field,
                            "the shared resource is %s, not %s", value.type_->name, type->name);
     } else {
-        void *pointer = gfi_pointer_to(reader, value, type, reference->field);
-        memcpy(reference->slot, &pointer, sizeof pointer);
+        memcpy(reference->slot, &value.value_, sizeof value.value_);
     }
 }
 

@@ -17,9 +17,6 @@ typedef struct GfiResource {
     bool reached;
 } GfiResource;
 
-/* Returns what a pointer to `type` holds for `value`; for gfi_type_any, that is a new GfAny. */
-void *gfi_pointer_to(GfReader *reader, GfAny value, const GfiType *type, const char *field);
-
 /* Sets shared references, then runs late checks and load hooks. Does nothing after a failure. */
 void gfi_resources_finish(GfReader *reader);
 

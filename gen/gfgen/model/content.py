@@ -1,12 +1,63 @@
-"""The `[content]` entries."""
+"""The `[content]` entries: their public functions, their hooks and the schema's list of readers."""
 
 from dataclasses import dataclass
 
-from gfgen.model.project import Project
+from gfgen.model.c_text import string_literal
+from gfgen.model.content_facts import dotnet_literal
+from gfgen.model.content_readers import Descriptor, Function, Readers
+from gfgen.model.field_types import FieldType, Named
+from gfgen.model.naming import CNames
+from gfgen.model.project import PATH, Project
 from gfgen.model.scope import Scope
 from gfgen.model.types import Types
-from gfgen.model.wire import WireModel
+from gfgen.model.wire import Entry, Enumeration, Record, Shape, Stock, WireModel
 from gfgen.model.wire_build import build_wire
+from gfgen.schema.positions import KeyPath
+
+_STOCK_HEADERS = {
+    "Texture": ("gf_texture.h", "gf_pixels.h"),
+    "Font": ("gf_font.h",),
+    "Sound": ("gf_media.h",),
+    "Song": ("gf_media.h",),
+    "Video": ("gf_media.h",),
+    "Effect": ("gf_effect.h",),
+    "Vertex": ("gf_buffer.h",),
+    "Index": ("gf_buffer.h",),
+    "Model": ("gf_model.h",),
+}
+
+
+@dataclass(frozen=True)
+class Hooks:
+    """`names` has `hooks`; and `load` and `run_load`, or the same for unload, if switched on."""
+
+    c_type: str
+    names: CNames
+    has_load: bool
+    has_unload: bool
+    is_stock: bool
+    descriptor: str
+    functions: str  # A C string that tells these hooks from another schema's.
+
+
+@dataclass(frozen=True)
+class Loadable:
+    """A type of the schema that a file can choose."""
+
+    c_type: str
+    alias_of: str | None  # For an entry with `is`: the C type that `c_type` is a typedef of.
+    load: str | None  # An enum has one only if it has an entry.
+    from_any: str
+    custom_read: str | None
+    descriptor: str
+
+
+@dataclass(frozen=True)
+class Downcast:
+    function: str
+    base: str
+    subclass: str
+    descriptor: str
 
 
 @dataclass(frozen=True)
@@ -14,10 +65,130 @@ class Content:
     """What templates/content.h.j2 and content.c.j2 print."""
 
     wire: WireModel
+    names: CNames
+    includes: tuple[str, ...]
+    loadables: tuple[Loadable, ...]
+    downcasts: tuple[Downcast, ...]
+    hooks: tuple[Hooks, ...]
+    stock_hooks: tuple[Hooks, ...]
+    functions: tuple[Function, ...]
+    descriptors: tuple[Descriptor, ...]
+    readers: tuple[tuple[str, str], ...]  # A C string and a descriptor, in strcmp order.
+    foreign_subclasses: tuple[str, ...]  # The game's own structs, whose `base` must come first.
+
+
+def _hook_names(scope: Scope, entry: Entry) -> CNames:
+    held = entry.shape.type
+    is_stock = isinstance(entry.shape, Stock) and isinstance(held, Named)
+    stem = scope.namer.stem(held.spelling.removeprefix("Gf") if is_stock else entry.name)
+    patterns = {} if is_stock else {"hooks": "{t}_content_hooks"}
+    for hook in entry.hooks:
+        patterns |= {hook: f"{{t}}_on_{hook}", f"run_{hook}": f"{{t}}_run_{hook}_hook"}
+    return scope.namer.claim_all(("content", entry.name), stem, **patterns)
+
+
+def _loadable(scope: Scope, wire: WireModel, name: str, shape: Shape, descriptor: str) -> Loadable:
+    path: KeyPath = ("content" if name in wire.entries else "enum", name)
+    stem = scope.namer.stem(name)
+
+    def claim(suffix: str) -> str:
+        return scope.namer.claim(f"{stem.snake}_{suffix}", path)
+
+    is_alias = not isinstance(shape, Record | Enumeration)
+    is_custom = isinstance(shape, Record) and wire.layouts[name].custom
+    return Loadable(
+        c_type=scope.namer.claim(stem.pascal, path) if is_alias else shape.type.specifier,
+        alias_of=shape.type.specifier if is_alias else None,
+        load=claim("load") if name in wire.entries else None,
+        from_any=claim("from_any"),
+        custom_read=claim("read") if is_custom else None,
+        descriptor=descriptor,
+    )
+
+
+def _downcasts(scope: Scope, wire: WireModel, descriptors: dict[str, str]) -> list[Downcast]:
+    downcasts = []
+    for name, layout in wire.layouts.items():
+        for ancestor in wire.ancestors(name):
+            base, subclass = wire.layouts[ancestor].struct.type, layout.struct.type
+            short = subclass.stem.snake.removeprefix(scope.namer.stem("x").snake[:-1])
+            function = scope.namer.claim(f"{base.stem.snake}_as_{short}", ("content", name))
+            downcasts.append(Downcast(function, base.c_name, subclass.c_name, descriptors[name]))
+    return downcasts
+
+
+def _includes(wire: WireModel) -> tuple[str, ...]:
+    headers = {"gf_content.h"}
+    if any(layout.custom for layout in wire.layouts.values()):
+        headers.add("gf_reader.h")
+    for name in wire.stock:
+        word = next(word for word in _STOCK_HEADERS if word in name.replace("DualTexture", ""))
+        headers.update(_STOCK_HEADERS[word])
+    return tuple(sorted(headers))
 
 
 def build_content(scope: Scope, project: Project, types: Types) -> Content | None:
     """None if the schema reads no content."""
     if not scope.document.content or not types.is_sound:
         return None
-    return Content(build_wire(scope, types))
+    wire = build_wire(scope, types)
+    hooked = [(entry, _hook_names(scope, entry)) for entry in wire.entries.values() if entry.hooks]
+    hooks_of: dict[FieldType, list[CNames]] = {}
+    for entry, names in hooked:
+        hooks_of.setdefault(entry.shape.type, []).append(names)
+    with_defaults = {each.struct.type.spelling for each in types.defaults if each.statements}
+    readers = Readers(scope.namer, wire, project.stem.snake, hooks_of, with_defaults)
+
+    shapes: dict[str, Shape] = {**wire.enums, **{n: e.shape for n, e in wire.entries.items()}}
+    descriptors = {name: readers.describe(each, ("content", name)) for name, each in shapes.items()}
+    loadables = {
+        name: _loadable(scope, wire, name, shape, descriptors[name])
+        for name, shape in shapes.items()
+        if not isinstance(shape, Stock)
+    }
+    listed = [(shape, descriptors[name]) for name, shape in shapes.items()]
+    listed += [(stock, readers.describe(stock)) for stock in wire.stock.values()]
+    by_name = {
+        str(reader).encode(): (dotnet_literal((reader,)), descriptor)
+        for shape, descriptor in reversed(listed)
+        for reader in shape.readers
+        if reader.is_known
+    }
+    hooks = tuple(
+        Hooks(
+            c_type=loadables[e.name].c_type if e.name in loadables else e.shape.type.specifier,
+            names=names,
+            has_load="load" in e.hooks,
+            has_unload="unload" in e.hooks,
+            is_stock=isinstance(e.shape, Stock),
+            descriptor=descriptors[e.name],
+            functions=string_literal(" ".join(getattr(names, hook) for hook in sorted(e.hooks))),
+        )
+        for e, names in hooked
+    )
+    functions, all_descriptors = readers.finish()
+    return Content(
+        wire=wire,
+        names=scope.namer.claim_all(
+            PATH,
+            project.stem,
+            init="{t}_content_init",
+            register="{t}_content_register",
+            readers="{t}_content_readers",
+            stock_hooks="{t}_content_stock_hooks",
+            schema="{t}_content_schema",
+        ),
+        includes=_includes(wire),
+        loadables=tuple(loadables.values()),
+        downcasts=tuple(_downcasts(scope, wire, descriptors)),
+        hooks=hooks,
+        stock_hooks=tuple(each for each in hooks if each.is_stock),
+        functions=functions,
+        descriptors=all_descriptors,
+        readers=tuple(entry for _, entry in sorted(by_name.items())),
+        foreign_subclasses=tuple(
+            layout.struct.type.c_name
+            for name, layout in wire.layouts.items()
+            if layout.struct.include and wire.ancestors(name)
+        ),
+    )

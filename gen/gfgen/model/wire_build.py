@@ -109,7 +109,7 @@ class _Builder:
         texts = [given] if isinstance(given, str) else given or []
         if given is not None and not 1 <= len(texts) <= wire_names.MAX_NAMES:
             self._scope.error(path, f"give from 1 to {wire_names.MAX_NAMES} names")
-        names = {}
+        names: dict[str, wire_names.DotNetName] = {}
         for text in texts:
             name = wire_names.from_schema(text)
             if problem := wire_names.why_not_a_name(text):
