@@ -1,0 +1,1 @@
+"""Builds .xnb files from images, sounds and data."""

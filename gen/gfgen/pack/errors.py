@@ -1,0 +1,42 @@
+"""What can be wrong with a source file."""
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import ModuleType
+
+
+class PackError(Exception):
+    """One fault, in words. Whoever catches it knows the file and the place."""
+
+
+class MissingPackageError(Exception):
+    """Ends the run, since every later file would say the same."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: str
+    where: str = ""  # The path to a value, such as items[2].damage.
+    position: str = ""  # Such as :3:14, where the parser knows it.
+
+    def describe(self, file: object, severity: str = "error") -> str:
+        where = f"{self.where}: " if self.where else ""
+        return f"{file}{self.position}: {severity}: {where}{self.message}"
+
+
+class SourceError(Exception):
+    """Every fault of one file."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__(problems)
+        self.problems = problems
+
+
+def optional_module(name: str, package: str, purpose: str) -> ModuleType:
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        raise MissingPackageError(
+            f"{purpose} needs {package}; install it with: pip install 'gfgen[pack]'"
+        ) from None
