@@ -46,7 +46,7 @@ _LOCALS = """
     defaults desc done dt entry error failed generation handle has_value host i i2 i3 i4 id index
     items j k key last limit local made map max name object out outcome parent paused pool pools
     prefab priority reader real_dt removal report result row scene size slot spare start state
-    stats tag taken task tasks user value work
+    stats tag taken task tasks user value work any field
 """
 LOCALS = frozenset(_LOCALS.split())
 

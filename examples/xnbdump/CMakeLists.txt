@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.21)
+project(xnbdump LANGUAGES C)
+
+if(NOT COMMAND gfgen_add_library)
+  add_subdirectory(../.. gfgen)
+endif()
+
+gfgen_add_library(xnbdump_content SCHEMA schema.toml OUTPUT_DIR generated)
+add_executable(xnbdump main.c json.c values.c assets.c)
+target_link_libraries(xnbdump PRIVATE xnbdump_content)
