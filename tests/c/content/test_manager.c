@@ -1,0 +1,226 @@
+/* Names, the cache, pinning, files, and loading in two steps. */
+#define _POSIX_C_SOURCE 200809L
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "gf_asset.h"
+#include "suite.h"
+
+TEST(one_asset_has_many_spellings) {
+    texture_file(&world, "Dir/T\303\211x", 7);
+    const GfTexture2D *texture = loaded(gf_texture2d_load(content, "Dir\\T\303\211x"));
+    size_t requests = heap.requests;
+    assert_ptr_equal(gf_texture2d_load(content, "dir/t\303\251x"), texture);
+    assert_ptr_equal(gf_texture2d_load(content, "./a/../dir//t\303\251X"), texture);
+    assert_int_equal(heap.requests, requests);
+    assert_int_equal(gf_content_unload(content, "DIR\\t\303\251x"), GF_OK);
+    assert_log("+7 -7 ");
+    assert_int_equal(gf_content_unload(content, "dir/t\303\251x"), GF_ERR_NOT_FOUND);
+}
+
+TEST(names_are_literal) {
+    texture_file(&world, "tes#t", 1);
+    texture_file(&world, "a%20b", 3);
+    loaded(gf_texture2d_load(content, "tes#t"));
+    loaded(gf_texture2d_load(content, "a%20b"));
+    assert_refused("a b", GF_ERR_NOT_FOUND, "'a b': there is no file a b.xnb");
+    assert_refused("tex.xnb", GF_ERR_NOT_FOUND, "leave .xnb out");
+}
+
+TEST(names_stay_inside_the_root) {
+    static const char *const names[] = {"",      ".",     "..",    "a/../../b", "/etc/a",
+                                        "\\\\a", "C:\\a", "a/.. ", "a\nb",      NULL};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_refused(names[i], GF_ERR_BAD_NAME, "is no asset name");
+    }
+    char name[600] = {0};
+    assert_refused(memset(name, 'a', 512), GF_ERR_NOT_FOUND, "there is no file");
+    assert_refused(memset(name, 'a', 513), GF_ERR_BAD_NAME, "longer than 512");
+    assert_int_equal(world.opened, 0);
+
+    node_file(&world, "b", "b", NULL);
+    node_file(&world, "music/a", "a", "../b");
+    node_file(&world, "music/out", "out", "../../b");
+    assert_ptr_equal(((Node *)loaded(node_load(content, "music/a")))->link,
+                     node_load(content, "b"));
+    assert_refused("music/out", GF_ERR_BAD_NAME, "'../../b' is no asset name: it leaves the");
+    put(new_file(&world, "song", "$SongReader", 0), "vsv", 1, "../a.wma", 0);
+    assert_refused("song", GF_ERR_BAD_NAME, "GfSong.file");
+}
+
+TEST(the_wrong_type_leaves_the_cache_alone) {
+    assert_null(node_load(content, "tex"));
+    assert_error(GF_ERR_WRONG_TYPE, "holds GfTexture2D, not Node");
+    const GfTexture2D *texture = loaded(gf_texture2d_load(content, "tex"));
+    assert_true(gf_content_error(content)->code == GF_OK && !*gf_content_error(content)->message);
+    assert_null(node_load(content, "tex"));
+    assert_error(GF_ERR_WRONG_TYPE, "loaded as GfTexture2D, not Node");
+    node_file(&world, "a", "a", "tex");
+    assert_refused("a", GF_ERR_WRONG_TYPE, "Node.link: needs 'tex'");
+    assert_ptr_equal(gf_texture2d_load(content, "tex"), texture);
+    assert_log("+2 ");
+}
+
+TEST(an_asset_lives_while_pinned_or_referred_to) {
+    node_file(&world, "a", "a", "c");
+    node_file(&world, "b", "b", "c");
+    node_file(&world, "c", "c", NULL);
+    loaded(node_load(content, "a"));
+    loaded(node_load(content, "b"));
+    assert_int_equal(gf_content_unload(content, "c"), GF_OK);
+    gf_content_unload(content, "a");
+    assert_log("+c +a +b -a ");
+    gf_content_unload(content, "b");
+    assert_log("-b -c ");
+    loaded(node_load(content, "a"));
+    loaded(node_load(content, "c"));
+    gf_content_unload(content, "a");
+    assert_log("+c +a -a ");
+    loaded(node_load(content, "b"));
+    gf_content_unload_all(content);
+    assert_log("+b -b -c ");
+}
+
+TEST(a_cycle_of_files_fails) {
+    node_file(&world, "a", "a", "b");
+    node_file(&world, "b", "b", "A");
+    assert_refused("a", GF_ERR_CYCLE, "Node.link: needs 'a': the references form a cycle");
+    node_file(&world, "b", "b", "gone");
+    assert_refused("a", GF_ERR_NOT_FOUND, "needs 'gone': there is no file gone.xnb");
+    assert_log("");
+}
+
+TEST(long_chains_of_files) {
+    char name[16], link[16];
+    for (int i = 0; i < 40; i++) {
+        snprintf(name, sizeof name, "n%d", i);
+        snprintf(link, sizeof link, "n%d", i - 1);
+        node_file(&world, name, "", i ? link : NULL);
+    }
+    assert_refused("n32", GF_ERR_LIMIT, "deeper than max_file_depth, 32");
+    loaded(node_load(content, "n31"));
+    loaded(node_load(content, "n39"));
+    gf_content_unload(content, "n31");
+    gf_content_unload(content, "n39");
+    assert_int_equal(world.live, 0);
+}
+
+TEST(localized_names) {
+    GfContentConfig config = suite_config();
+    config.language = "en_US";
+    config.root = "data";
+    restart(&config);
+    static const char *const files[] = {"data/a", "data/a.en", "data/a.en-US"};
+    for (int i = 0; i < 3; i++) {
+        texture_file(&world, files[i], i + 1);
+        assert_int_equal(((GfTexture2D *)loaded(gf_texture2d_load(content, "a")))->width, i + 1);
+        gf_content_unload_all(content);
+    }
+    raw_file(&world, "data/a.en-US", "broken translation", 18);
+    assert_refused("a", GF_ERR_CORRUPT, "does not start with XNB");
+}
+
+TEST(bad_configs) {
+    GfContent other;
+    GfContentConfig config = suite_config();
+    config.language = "../x";
+    assert_int_equal(game_content_init(&other, &config), GF_ERR_INVALID_ARGUMENT);
+    assert_reported(GF_ERR_INVALID_ARGUMENT, "config.language");
+    config = suite_config();
+    config.files.read = NULL;
+    assert_int_equal(game_content_init(&other, &config), GF_ERR_INVALID_ARGUMENT);
+    assert_reported(GF_ERR_INVALID_ARGUMENT, "config.files");
+    gf_content_destroy(&other);
+}
+
+TEST(the_file_system_ignores_case) {
+    char root[] = "content test XXXXXX", folder[64], path[96], fake[96];
+    assert_non_null(mkdtemp(root));
+    snprintf(folder, sizeof folder, "%s/\303\204rt", root);
+    snprintf(path, sizeof path, "%s/Hero.XNB", folder);
+    snprintf(fake, sizeof fake, "%s/folder.xnb", root);
+    assert_true(mkdir(folder, 0700) == 0 && mkdir(fake, 0700) == 0);
+    FILE *out = loaded(gfi_fopen(path, "wb"));
+    fwrite(sample("tex")->data, 1, sample("tex")->size, out);
+    fclose(out);
+
+    GfContentConfig config = suite_config();
+    config.files = (GfFiles){0};
+    config.root = root;
+    restart(&config);
+    const GfTexture2D *texture = gf_texture2d_load(content, "\303\244RT\\hero");
+    assert_refused("\303\244rt/heron", GF_ERR_NOT_FOUND, "there is no file");
+    assert_refused("folder", GF_ERR_NOT_FOUND, "there is no file");
+    assert_true(remove(path) == 0 && rmdir(folder) == 0 && rmdir(fake) == 0 && rmdir(root) == 0);
+    assert_int_equal(((GfTexture2D *)loaded(texture))->width, 2);
+}
+
+static void check_info(const GfXnbInfo *info, void *user) {
+    assert_true(info->header.platform == 'V' && info->header.hidef && info->shared_count == 0);
+    assert_true(info->reader_count == 2 && info->root_reader == info->readers);
+    assert_string_equal(info->readers->name, "Shapes.TriangleTypeReader");
+    assert_string_equal(info->readers->stored_name, "Shapes.TriangleTypeReader, Shapes");
+    ++*(int *)user;
+}
+
+TEST(inspecting_a_file) {
+    int visits = 0;
+    memcpy(sample("triangle")->data + 3, "V\5\1", 3);
+    assert_int_equal(gf_content_inspect(content, "triangle", check_info, &visits), GF_OK);
+    assert_int_equal(gf_content_inspect(content, "gone", check_info, &visits), GF_ERR_NOT_FOUND);
+    assert_int_equal(visits, 1);
+}
+
+static void note_missing(void *user, const GfiAssetName *name, const GfiType *wanted) {
+    char *text = user;
+    snprintf(text + strlen(text), 64, "%.20s:%s ", name->path, wanted ? wanted->name : "any");
+}
+
+TEST(a_parse_can_wait_for_its_dependencies) {
+    File *file =
+        put(new_file(&world, "big", "Sample.LevelReader", 0), "vssi", 1, "tex", "lines", 500);
+    put(file, "n", 6000);
+    GfiAssetName name;
+    GfiPayload payload;
+    GfError error;
+    char wanted[256] = "";
+    GfiMissing missing = {note_missing, wanted, 0};
+    assert_int_equal(gfi_asset_resolve(&name, "big", &error), GF_OK);
+    assert_int_equal(gfi_payload_read(&content->source_, name.path, &payload, &error), GF_OK);
+
+    assert_null(gfi_asset_parse(content, &name, NULL, &payload, &missing));
+    assert_int_equal(missing.count, 2);
+    assert_string_equal(wanted, "tex:GfTexture2D lines:any ");
+    assert_memory_equal(payload.data, file->data + 10, file->size - 10);
+    assert_true(world.opened == 1 && !gfi_asset_find(content, &name));
+    assert_log("");
+
+    loaded(gf_texture2d_load(content, "tex"));
+    loaded(lines_load(content, "lines"));
+    GfiAsset *asset = loaded(gfi_asset_parse(content, &name, NULL, &payload, &missing));
+    gfi_payload_free(&content->source_, &payload);
+    gf_content_unload_all(content);
+    assert_memory_equal(level_from_any(asset->root)->points.items, "\0\1\2\3\4", 5);
+    assert_log("+2 ");
+    gfi_asset_release(content, asset);
+    assert_log("-2 ");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RUN(one_asset_has_many_spellings),
+        RUN(names_are_literal),
+        RUN(names_stay_inside_the_root),
+        RUN(the_wrong_type_leaves_the_cache_alone),
+        RUN(an_asset_lives_while_pinned_or_referred_to),
+        RUN(a_cycle_of_files_fails),
+        RUN(long_chains_of_files),
+        RUN(localized_names),
+        RUN(bad_configs),
+        RUN(the_file_system_ignores_case),
+        RUN(inspecting_a_file),
+        RUN(a_parse_can_wait_for_its_dependencies),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
