@@ -231,14 +231,16 @@ def test_json_and_toml_agree_however_they_are_saved(tmp_path, start, newline):
     [
         ("a.json", '{\n  "id": 1,\n}', "trailing comma"),
         ("a.json", "{ // why\n}", "a.json:1:3: error: not valid JSON: comments are not allowed"),
-        ("a.json", "", "a.json:1:1: error: not valid JSON: the text ends too soon"),
+        ("a.json", "{", "a.json:1:2: error: not valid JSON: the text ends too soon"),
+("a.toml", "\n", "a.toml: error: the file is empty"),
+("a.toml", "id =\xa01", "not valid TOML: Invalid value (found '\\xa0')"),
         ("a.json", '{"id": 1, "id": 2}', "a.json: error: id: the key is given more than once"),
         ("a.json", '{"id": 1e999999999}', "a.json: error: id: expected a whole number"),
         ("a.json", '{"id": ' + "9" * 5000 + "}", "a.json: error: a number has too many digits"),
         ("a.json", b'{\n"\xe9": 1}', "a.json:2: error: byte 0xE9 is not UTF-8"),
         ("a.toml", "\nid = one", "a.toml:2:6: error: not valid TOML"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_text_that_cannot_be_read_says_why(tmp_path, name, text, error):
     assert error in refusal(tmp_path, {name: text}, "--type", "Item", schema=TYPES)

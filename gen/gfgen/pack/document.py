@@ -33,6 +33,8 @@ def parse(data: bytes, language: str) -> object:
     position = ""
     try:
         text = data.decode("utf-8-sig")
+        if not text.strip():  # It would be valid TOML, and pack as all defaults.
+            raise PackError("the file is empty")
         if language == "TOML":
             return tomllib.loads(text, parse_float=Decimal)
         return json.loads(text, parse_float=Decimal, object_pairs_hook=_table)
@@ -45,8 +47,9 @@ def parse(data: bytes, language: str) -> object:
         message = f"not valid JSON: {_json_cause(error)}"
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).partition(" (at ")
-        position = "".join(f":{number}" for number in re.findall(r"\d+", place))
-        message = f"not valid TOML: {cause}"
+        numbers = [int(number) for number in re.findall(r"\d+", place)]
+        position = "".join(f":{number}" for number in numbers)
+        message = f"not valid TOML: {cause}{_found_in_toml(text, numbers)}"
     except (ValueError, ArithmeticError):
         message = "a number has too many digits"
     except RecursionError:
@@ -59,6 +62,12 @@ def _table(pairs: list[tuple[str, object]]) -> dict[str, object]:
     for key, value in pairs:
         table[key] = REPEATED if key in table else value
     return table
+
+
+def _found_in_toml(text: str, position: list[int]) -> str:
+    """Quoting shows what an editor hides, such as a no-break space."""
+    found = text.split("\n")[position[0] - 1][position[1] - 1 :][:1] if position else ""
+    return f" (found {quote(found)})" if found else ""
 
 
 def _json_cause(error: json.JSONDecodeError) -> str:
