@@ -4,14 +4,30 @@ import json
 import random
 
 import pytest
-from packing import chunk, fmt, pack, png, saved, wav
 from PIL import Image
-from random_content import RandomData, RandomSchema
 
 from gfgen.errors import InputError
+from packing import chunk, fmt, pack, png, saved, wav
+from random_content import RandomData, RandomSchema
 
 KEYS = ["$type", "$value", "$id", "$ref", "$null", "$external", "$file", "$shared", "base", "keys"]
-ATOMS = [None, True, -1, 0, 2**70, 0.5, 1e308, float("nan"), "", "T0", "any", "u8?", "a\0", "\udc80", "."]
+ATOMS = [
+    None,
+    True,
+    -1,
+    0,
+    2**70,
+    0.5,
+    1e308,
+    float("nan"),
+    "",
+    "T0",
+    "any",
+    "u8?",
+    "a\0",
+    "\udc80",
+    ".",
+]
 
 
 def junk(chance, depth=2):
@@ -46,7 +62,9 @@ def test_spoiled_data(tmp_path, seed):
         if declared.has_entry:
             data.file(declared.type, "root")
     clean = [value for name, value in data.files.items() if name.endswith(".json")]
-    files = {f"{i}.json": json.dumps(spoiled(clean[i % len(clean)], schema.random)) for i in range(400)}
+    files = {
+        f"{i}.json": json.dumps(spoiled(clean[i % len(clean)], schema.random)) for i in range(400)
+    }
     assert_only_messages(tmp_path, files | {"dot.png": data.files["dot.png"]}, schema=schema.text())
 
 
