@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import struct
 import zlib
 from pathlib import Path
@@ -35,7 +36,7 @@ def refusal(folder, files, *flags, **options):
         pack(folder, files, *flags, **options)
     except InputError as error:
         assert {path.name for path in folder.iterdir()} == {"schema.toml", "src"}
-        return str(error).replace("\\", "/").replace(f"{folder.as_posix()}/src/", "")
+        return str(error).replace(f"{folder / 'src'}{os.sep}", "")
     raise AssertionError("the run succeeded")
 
 

@@ -147,7 +147,7 @@ def test_a_value_gives_its_bytes(tmp_path, field, value, stored):
         ),
         ("Item", {"cached": 1}, "v.cached: files do not store this field"),
         ("Item", {"$type": "Link"}, "v: expected the type Item, not 'Link'"),
-        ("Item", {"$type": "Swrod"}, "v: unknown type 'Swrod' in \"$type\"; did you mean 'Sword'?"),
+        ("Item", {"$type": "Swrod"}, "v: unknown type 'Swrod'; did you mean 'Sword'?"),
         ("Blob", {}, "v: the game reads Blob itself"),
         ("map<u8, u8>", {"1": 1, "01": 2}, 'v["01"]: the key is given more than once'),
         ("map<string, u8>", [[None, 1]], "v[0]: expected a [key, value] pair"),

@@ -139,7 +139,7 @@ class Catalog:
             schema.diagnostics.raise_if_failed()
         except InputError as error:
             cause = str(error.args[0]).partition(": error: ")[2].partition("; if files do not")[0]
-            return cause.replace(f"{_PROBE}.value", '"$type"')
+            return cause.replace(f" in {_PROBE}.value", "").replace(f"{_PROBE}.value", quote(text))
         shape = layout.members[0].slot.shape if layout.members else None
         if not shape or isinstance(shape, Anything):
             return f"a value's type cannot be {quote(text)}"
