@@ -37,6 +37,15 @@ typedef struct GfTasksConfig {
     void *context;   /**< Passed to hooks, as `agent->context` too, and to `report`. */
     size_t capacity; /**< Room for this many tasks at init; it grows. 0: 256. */
     size_t agents;   /**< Agents made at init. 0: the schema's. */
+
+    /* For the network agents. */
+    float timeout_seconds;    /**< Of silence in a download, or for a whole request. 0: 30. */
+    size_t max_response_size; /**< Of a request's response body. 0: 16 MiB. */
+    const char *ca_file;      /**< A PEM file of authorities to trust. NULL: the system's. */
+
+    /* For the load agent. */
+    size_t workers;  /**< Threads that read and decompress, up to 64. 0: 2. */
+    bool no_threads; /**< Update does the reading too, as it does where there are no threads. */
 } GfTasksConfig;
 
 /** Returns a tag for a name, never 0. The same text gives the same tag everywhere, always. */

@@ -107,12 +107,14 @@ class StockAsset(Named):
 
 @dataclass(frozen=True)
 class Handle(FieldType):
-    target: StructType
+    target: StructType | None  # None for the tasks of a stock agent.
     c_name: str
 
     @property
     def word(self) -> str:
-        return self.c_name if self.c_name.endswith("TaskHandle") else f"{self.target.word}Handle"
+        if not self.target or self.c_name.endswith("TaskHandle"):
+            return self.c_name
+        return f"{self.target.word}Handle"
 
     @property
     def specifier(self) -> str:

@@ -160,6 +160,9 @@ class Scope:
         if name not in _GENERIC_FORMS:
             advice = did_you_mean(name, _GENERIC_FORMS)
             raise BadTypeError(f"unknown generic type {quote(syntax.name)}", advice)
+        match name, syntax.arguments:
+            case "handle", [TypeSyntax(task, ())] if self._is_stock_task(task):
+                return Handle(f"handle<{task}>", None, f"{self.namer.stem(task).pascal}TaskHandle")
         arguments = [
             _checked_length(argument) if isinstance(argument, int) else self._resolve(argument)
             for argument in syntax.arguments
@@ -215,6 +218,10 @@ class Scope:
                 f", and so does {quote(first.spelling)} at {self.diagnostics.cite(first_path)}",
             )
         return made
+
+    def _is_stock_task(self, name: str) -> bool:
+        table = self.document.task.get(name)
+        return bool(table and table.agent) and name not in self.document.type
 
     def _handle(self, spelling: str, target: FieldType) -> Handle:
         name, document = target.spelling, self.document

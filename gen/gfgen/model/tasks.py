@@ -1,7 +1,8 @@
-"""Task pools with the game's own agents."""
+"""Task pools with the game's own agents or with stock ones."""
 
 from dataclasses import dataclass
 
+from gfgen.model.agents import EVENTS, STOCK_AGENTS, StockAgent
 from gfgen.model.naming import CNames, Stem
 from gfgen.model.scope import Scope
 from gfgen.model.structs import Struct
@@ -32,7 +33,8 @@ _OPTIONAL_HOOKS = {
 @dataclass(frozen=True)
 class TaskPool:
     stem: Stem
-    payload: Struct
+    payload: Struct | None  # None with a stock agent.
+    stock: StockAgent | None
     state: Struct | None
     names: CNames
     handle: str
@@ -40,16 +42,39 @@ class TaskPool:
     max_agents: str
     grows: bool
     hooks: tuple[str, ...]  # The optional ones.
+    events: dict[str, str]  # A stock agent's hooks, with when each is called.
 
 
-def _build_task_pool(scope: Scope, types: Types, payload: Struct, table: TaskTable) -> TaskPool:
-    name, stem = payload.type.spelling, payload.type.stem
+def _check_keys(scope: Scope, name: str, table: TaskTable) -> None:
+    allowed = (*EVENTS, "finish") if table.agent else tuple(_OPTIONAL_HOOKS)
+    owner = "a stock agent" if table.agent else "the game's own agent"
+    for hook in table.hooks:
+        if hook not in allowed:
+            scope.error(
+                ("task", name, "hooks"),
+                f"task.{name} has {owner}, so no '{hook}' hook; use {', '.join(allowed)}",
+            )
+    if table.agent and table.state is not None:
+        scope.error(("task", name, "state"), f"task.{name} has a stock agent, so it takes no state")
+    if table.agent and name in scope.document.type:
+        scope.error(
+            ("task", name, "agent"),
+            f"task.{name} has a stock agent, which brings its own payload, so it cannot use "
+            f"type.{name}; rename one of them",
+        )
+
+
+def _build_task_pool(scope: Scope, types: Types, name: str, table: TaskTable) -> TaskPool:
+    stock = STOCK_AGENTS[table.agent] if table.agent else None
+    payload = None if stock else types.structs[name]
+    stem = payload.type.stem if payload else scope.namer.stem(name)
     path, state = ("task", name), None
+    _check_keys(scope, name, table)
     if table.state is not None and scope.struct(
         table.state, (*path, "state"), f"task.{name}.state"
     ):
         state = types.structs[table.state]
-    agents = 1 if table.agents is None else table.agents
+    agents = (stock.agents if stock else 1) if table.agents is None else table.agents
     if isinstance(table.max_agents, int) and table.max_agents < agents:
         message = (
             f"task.{name} starts with {agents} agents, so max_agents cannot be {table.max_agents}"
@@ -57,9 +82,13 @@ def _build_task_pool(scope: Scope, types: Types, payload: Struct, table: TaskTab
         scope.error((*path, "max_agents"), message)
     hooks = tuple(hook for hook in _OPTIONAL_HOOKS if hook in table.hooks)
     patterns = _NAMES | {f"on_{hook}": _OPTIONAL_HOOKS[hook] for hook in hooks}
+    events = {event: when for event, when in EVENTS.items() if event in table.hooks}
+    if stock:
+        patterns |= stock.name_patterns | {f"{each}_event": f"{{t}}_on_{each}" for each in events}
     return TaskPool(
         stem=stem,
         payload=payload,
+        stock=stock,
         state=state,
         names=scope.namer.claim_all(path, stem, **patterns),
         handle=f"{stem.pascal}TaskHandle",
@@ -69,12 +98,14 @@ def _build_task_pool(scope: Scope, types: Types, payload: Struct, table: TaskTab
         else str(table.max_agents or 0),
         grows=table.max_agents is not None,
         hooks=hooks,
+        events=events,
     )
 
 
 def build_tasks(scope: Scope, types: Types) -> tuple[TaskPool, ...]:
     return tuple(
-        _build_task_pool(scope, types, types.structs[name], table)
+        _build_task_pool(scope, types, name, table)
         for name, table in scope.document.task.items()
-        if scope.struct(name, ("task", name), f"task.{name}")
+        if not scope.was_dropped("task", name, "agent")
+        if table.agent or scope.struct(name, ("task", name), f"task.{name}")
     )

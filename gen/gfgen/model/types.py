@@ -71,7 +71,11 @@ def _build_structs(scope: Scope) -> dict[str, Struct]:
 
 def _handles(scope: Scope, structs: dict[str, Struct]) -> dict[str, HandleType]:
     document, handles = scope.document, {}
-    for name, struct in structs.items():
+    stems = {name: struct.type.stem for name, struct in structs.items()}
+    for name, task in document.task.items():
+        if task.agent and name not in stems and scope.namer.check_spelling(name, ("task", name)):
+            stems[name] = scope.namer.stem(name)
+    for name, stem in stems.items():
         issuers = []
         if name in document.pool or name in document.cache:
             issuers.append(("pool" if name in document.pool else "cache", "", ""))
@@ -80,12 +84,12 @@ def _handles(scope: Scope, structs: dict[str, Struct]) -> dict[str, HandleType]:
         for table, pascal, snake in issuers:
             names = scope.namer.claim_all(
                 (table, name),
-                struct.type.stem,
+                stem,
                 type=f"{{T}}{pascal}Handle",
                 bits=f"{{t}}{snake}_handle_bits",
                 from_bits=f"{{t}}{snake}_handle_from_bits",
             )
-            target = struct.type.stem.pascal + pascal
+            target = stem.pascal + pascal
             handles[names.type] = HandleType(names.type, target, names.bits, names.from_bits)
     return handles
 

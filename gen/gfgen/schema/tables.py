@@ -137,10 +137,13 @@ class CacheTable(Table):
 
 
 class TaskTable(Table):
-    """A task pool whose payload is the type with this name."""
+    """A task pool whose payload is the type with this name, or one with a stock agent."""
 
+    agent: Literal["download", "web_request", "load"] | None = Field(
+        None, description="A stock agent, which needs no payload type and no agent code."
+    )
     agents: Annotated[int, Field(ge=0, le=MAX_OBJECTS)] | None = Field(
-        None, description="Agents made at init. Default: 1."
+        None, description="Agents made at init. Default: 1; for download and load, 3."
     )
     max_agents: (
         Annotated[
@@ -150,8 +153,12 @@ class TaskTable(Table):
         | None
     ) = Field(None, description="Update adds agents up to this when tasks wait. Default: never.")
     state: str | None = Field(None, description="A type that each agent holds as agent->state.")
-    hooks: list[Literal["init", "reset", "shutdown", "finish"]] = Field(
-        [], description="Optional functions that the game defines and the task pool calls."
+    hooks: list[
+        Literal["init", "reset", "shutdown", "finish", "start", "progress", "success", "failure"]
+    ] = Field(
+        [],
+        description="Optional functions that the game defines and the task pool calls. The first "
+        "three are for the game's own agents, and the last four for stock agents.",
     )
 
 
