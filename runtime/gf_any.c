@@ -148,6 +148,13 @@ GfAny gf_any_item(GfAny collection, size_t index) {
     return entry_member(collection, index, false);
 }
 
+const uint32_t *gf_any_extents(GfAny multi_array, size_t *rank) {
+    const GfiMultiArray *array =
+        gf_any_kind(multi_array) == GF_ANY_MULTI_ARRAY ? multi_array.value_ : NULL;
+    *rank = array ? array->rank : 0;
+    return array ? array->extents : NULL;
+}
+
 GfAny gf_any_key(GfAny map, size_t index) {
     return entry_member(map, index, true);
 }

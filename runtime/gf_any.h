@@ -22,7 +22,8 @@ typedef enum GfAnyKind {
     GF_ANY_LIST,
     GF_ANY_ARRAY,
     GF_ANY_MAP,
-    GF_ANY_OPTIONAL, /**< A collection of one item or none. */
+    GF_ANY_OPTIONAL,    /**< A collection of one item or none. */
+    GF_ANY_MULTI_ARRAY, /**< MonoGame's T[,]: its items are in one run, first index fastest. */
     GF_ANY_BOOL,
     GF_ANY_I8,
     GF_ANY_I16,
@@ -95,12 +96,16 @@ GfBytes *gf_any_bytes(GfAny any);
 GfCurve *gf_any_curve(GfAny any);
 GfFrustum *gf_any_frustum(GfAny any);
 
-/** Returns the number of items in a list, array, map or optional; 0 for anything else. */
+/** Returns the number of items in a collection; 0 for anything else. */
 size_t gf_any_count(GfAny collection);
 
 /** Returns an item, or a map's value; null past the end. Numbers and math types lie side by side,
  *  so `gf_any_f32(gf_any_item(weights, 0))` is the whole array. */
 GfAny gf_any_item(GfAny collection, size_t index);
+
+/** Returns a multi-array's size on each axis, which the asset owns, and sets `*rank`. For anything
+ *  else, NULL and 0. */
+const uint32_t *gf_any_extents(GfAny multi_array, size_t *rank);
 
 /** Returns a map's key; null past the end. */
 GfAny gf_any_key(GfAny map, size_t index);
@@ -141,6 +146,12 @@ typedef struct GfiItems {
     void *items;
     size_t count;
 } GfiItems;
+
+typedef struct GfiMultiArray {
+    GfiItems all;
+    uint32_t *extents;
+    size_t rank;
+} GfiMultiArray;
 
 /* Where the two members of a map's entry or of an optional lie, as C lays them out. */
 typedef struct GfiPairLayout {

@@ -87,8 +87,9 @@ const GfiType *const gfi_builtin_types[] = {
 
 GfiType *gfi_make_collection(GfReader *reader, GfiArena *arena, GfAnyKind kind, const GfiType *key,
                              const GfiType *item, const char *field) {
-    static const char *const words[] = {"list", "array", "map", "optional"};
-    size_t name_size = sizeof "optional<, >" + (key ? strlen(key->name) : 0) + strlen(item->name);
+    static const char *const words[] = {"list", "array", "map", "optional", "multi_array"};
+    size_t name_size =
+        sizeof "multi_array<, >" + (key ? strlen(key->name) : 0) + strlen(item->name);
     GfiType *type =
         gfi_reader_take(reader, arena, 0, 1, sizeof *type + name_size, _Alignof(GfiType), field);
     if (!type) {
@@ -98,12 +99,13 @@ GfiType *gfi_make_collection(GfReader *reader, GfiArena *arena, GfAnyKind kind, 
     snprintf(name, name_size, "%s<%s%s%s>", words[kind - GF_ANY_LIST], key ? key->name : "",
              key ? ", " : "", item->name);
     bool optional = kind == GF_ANY_OPTIONAL;
+    size_t view_size = kind == GF_ANY_MULTI_ARRAY ? sizeof(GfiMultiArray) : sizeof(GfiItems);
     GfiPairLayout layout = gfi_item_layout(kind, key, item);
     *type = (GfiType){
         .name = name,
         .kind = kind,
         .storage = optional ? GFI_VALUE : GFI_VIEW,
-        .size = optional ? layout.size : sizeof(GfiItems),
+        .size = optional ? layout.size : view_size,
         .align = optional ? layout.align : _Alignof(GfiItems),
         .min_bytes = 1,
         .key = key,
@@ -139,25 +141,45 @@ static void read_member(GfReader *reader, const GfiType *type, void *out, const 
     }
 }
 
+/* Reads `count` items, which gfi_reader_claim has allowed. */
+static GfiItems read_entries(GfReader *reader, const GfiType *type, size_t count,
+                             const char *field) {
+    GfiPairLayout layout = gfi_item_layout(type->kind, type->key, type->item);
+    gfi_reader_enter(reader, field);
+    char *entries = gf_reader_alloc(reader, count, layout.size, layout.align, field);
+    for (size_t i = 0; i < count && gf_reader_ok(reader); i++) {
+        if (type->key) {
+            read_member(reader, type->key, entries + i * layout.size, field);
+        }
+        read_member(reader, type->item, entries + i * layout.size + layout.value_offset, field);
+    }
+    gfi_reader_leave(reader);
+    return (GfiItems){entries, entries ? count : 0};
+}
+
 static void read_collection(GfReader *reader, const GfiType *type, void *out, const char *field) {
     const GfiType *key = type->key, *item = type->item;
     GfiItems all;
     if (!key && item->word && item->storage == GFI_VALUE) {
         all.items = gfi_read_plain(reader, &all.count, item->size, item->align, item->word, field);
     } else {
-        GfiPairLayout layout = gfi_item_layout(type->kind, key, item);
-        all.items = gfi_read_items(reader, &all.count, layout.size, layout.align,
-                                   member_min_bytes(key) + member_min_bytes(item), field);
-        for (size_t i = 0; i < all.count && gf_reader_ok(reader); i++) {
-            char *entry = (char *)all.items + i * layout.size;
-            if (key) {
-                read_member(reader, key, entry, field);
-            }
-            read_member(reader, item, entry + layout.value_offset, field);
-        }
-        gfi_reader_leave(reader);
+        size_t count = gf_read_count(reader, member_min_bytes(key) + member_min_bytes(item), field);
+        all = read_entries(reader, type, count, field);
     }
     memcpy(out, &all, sizeof all);
+}
+
+static void read_multi_array(GfReader *reader, const GfiType *type, GfiMultiArray *array,
+                             const char *field) {
+    const uint8_t *at = reader->at_;
+    array->extents = gfi_read_plain(reader, &array->rank, 4, 4, 4, field);
+    uint64_t count = array->rank > 0;
+    for (size_t axis = 0; axis < array->rank; axis++) {
+        count *= array->extents[axis];
+        count = count > UINT32_MAX ? UINT32_MAX : count; /* Too many still, with no overflow. */
+    }
+    size_t claimed = gfi_reader_claim(reader, at, count, member_min_bytes(type->item), field);
+    array->all = read_entries(reader, type, claimed, field);
 }
 
 static void read_optional(GfReader *reader, const GfiType *type, void *out, const char *field) {
@@ -185,6 +207,9 @@ void gfi_read_value(GfReader *reader, const GfiType *type, void *out, const char
     case GF_ANY_ARRAY:
     case GF_ANY_MAP:
         read_collection(reader, type, out, field);
+        break;
+    case GF_ANY_MULTI_ARRAY:
+        read_multi_array(reader, type, out, field);
         break;
     case GF_ANY_OPTIONAL:
         read_optional(reader, type, out, field);

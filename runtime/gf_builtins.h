@@ -19,7 +19,7 @@ extern const GfiType *const gfi_builtin_types[];
 /* Reads a bare value of any type into zeroed memory. */
 void gfi_read_value(GfReader *reader, const GfiType *type, void *out, const char *field);
 
-/* Makes a list, array, map or optional type, laid out as generated code would. It has no readers.
+/* Makes a collection's type, laid out as generated code would. It has no readers.
  */
 GfiType *gfi_make_collection(GfReader *reader, GfiArena *arena, GfAnyKind kind, const GfiType *key,
                              const GfiType *item, const char *field);

@@ -16,12 +16,12 @@ static GfResult misuse(GfContent *content, GfResult code, const char *message) {
     return gfi_report(&content->source_.host, code, "%s", message);
 }
 
+static bool in_hook(const GfContent *content) {
+    return content->reader_ || content->unloading_;
+}
+
 static bool refused_in_hook(GfContent *content, const char *message) {
-    bool in_hook = content->reader_ || content->unloading_;
-    if (in_hook) {
-        misuse(content, GF_ERR_BUSY, message);
-    }
-    return in_hook;
+    return in_hook(content) && misuse(content, GF_ERR_BUSY, message) != GF_OK;
 }
 
 static size_t or_default(size_t value, size_t fallback) {
@@ -98,8 +98,44 @@ static GfAny load(GfContent *content, const char *text, const GfiType *wanted) {
     return asset->root;
 }
 
+/* Eight bytes at once: ASCII capitals become small, and backslashes forward. */
+static uint64_t fold_ascii(uint64_t word) {
+    const uint64_t ones = UINT64_MAX / 255, tops = ones << 7;
+    uint64_t low = word & ~tops, ascii = ~word & tops;
+    uint64_t capitals = (low + (0x80 - 'A') * ones) & ~(low + (0x7F - 'Z') * ones) & ascii;
+    uint64_t backslashes = ~((low ^ '\\' * ones) + 0x7F * ones) & ascii;
+    return (word | capitals >> 2) ^ (backslashes >> 7) * ('\\' ^ '/');
+}
+
+/* Only valid names are in the cache, so one that is found as typed needs no other check. */
+static GfiAsset *find_as_typed(const GfContent *content, const char *name) {
+    char key[GFI_MAX_NAME];
+    uint64_t word = 0;
+    size_t length = name ? strlen(name) : 0;
+    if (length == 0 || length > sizeof key) {
+        return NULL;
+    }
+    for (size_t at = 0; at < length; at += sizeof word) {
+        if (length < sizeof word) {
+            memcpy(&word, name, length);
+        } else {
+            at = at + sizeof word > length ? length - sizeof word : at;
+            memcpy(&word, name + at, sizeof word);
+        }
+        word = fold_ascii(word);
+        memcpy(key + at, &word, sizeof word);
+    }
+    return gfi_names_find(&content->assets_, key, length);
+}
+
 void *gfi_content_load(GfContent *content, const char *name, const GfiType *wanted) {
-    return load(content, name, wanted).value_;
+    GfiAsset *asset = in_hook(content) ? NULL : find_as_typed(content, name);
+    if (!asset || asset->root.type_ != wanted) {
+        return load(content, name, wanted).value_;
+    }
+    asset->pinned = true;
+    succeed(content);
+    return asset->root.value_;
 }
 
 GfAny gf_content_load_any(GfContent *content, const char *name) {

@@ -110,13 +110,20 @@ static GfiType *find_collection(Search *search, Span name) {
         {GFI_XNA_READER "ArrayReader`1[[", GF_ANY_ARRAY},
         {GFI_XNA_READER "DictionaryReader`2[[", GF_ANY_MAP},
         {GFI_XNA_READER "NullableReader`1[[", GF_ANY_OPTIONAL},
+        {GFI_XNA_READER "MultiArrayReader`1[[", GF_ANY_MULTI_ARRAY},
         {"System.Collections.Generic.List`1[[", GF_ANY_LIST},
         {"System.Collections.Generic.Dictionary`2[[", GF_ANY_MAP},
         {"System.Nullable`1[[", GF_ANY_OPTIONAL},
     };
     Span key = {NULL, 0};
-    if (name.length > 2 && memcmp(name.text + name.length - 2, "[]", 2) == 0) {
-        return make_collection(search, GF_ANY_ARRAY, key, (Span){name.text, name.length - 2});
+    /* An array's name ends in "[]", or in "[,]" with a comma for each further axis. */
+    size_t end = name.length > 2 && name.text[name.length - 1] == ']' ? name.length - 2 : 0;
+    while (end > 0 && name.text[end] == ',') {
+        end--;
+    }
+    if (end > 0 && name.text[end] == '[') {
+        GfAnyKind kind = end == name.length - 2 ? GF_ANY_ARRAY : GF_ANY_MULTI_ARRAY;
+        return make_collection(search, kind, key, (Span){name.text, end});
     }
     for (size_t i = 0; i < sizeof generics / sizeof *generics; i++) {
         if (!skip(&name, generics[i].prefix)) {

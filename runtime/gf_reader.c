@@ -136,6 +136,9 @@ size_t gf_read_count(GfReader *reader, size_t min_bytes, const char *field) {
 
 uint32_t gf_read_varint(GfReader *reader, const char *field) {
     const uint8_t *at = reader->at_;
+    if (GFI_LIKELY(at < reader->end_ && *at < 0x80)) {
+        return *reader->at_++;
+    }
     uint32_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
         uint32_t byte = gf_read_u8(reader, field);

@@ -10,7 +10,8 @@
 #include "gf_lzx.h"
 #include "gf_text.h"
 
-enum { FLAG_HIDEF = 0x01, FLAG_LZ4 = 0x40, FLAG_LZX = 0x80, PACKED_AT = 14, LZ4_BEST_RATIO = 255 };
+enum { FLAG_HIDEF = 0x01, FLAG_LZ4 = 0x40, FLAG_LZX = 0x80 };
+enum { BUFFER_ALIGN = 8, PACKED_AT = 14, LZ4_BEST_RATIO = 255 };
 
 typedef struct Input {
     const GfiSource *source;
@@ -146,9 +147,24 @@ static GfResult read_header(Input *input, GfXnbHeader *header) {
     return result == GF_OK ? check_sizes(input, header) : result;
 }
 
+/* It is a buffer's end that is aligned. An array that fills the rest of a file then lies aligned
+ * too, whatever the length of the names before it, and need not be moved. */
+static size_t padding_before(size_t size) {
+    return (0 - size) % BUFFER_ALIGN;
+}
+
 static GfResult allocate(const Input *input, uint8_t **data, size_t size) {
-    *data = gfi_alloc(&input->source->host, size, 8);
-    return *data ? GF_OK : fail(input, GF_ERR_OUT_OF_MEMORY, "no memory for %zu bytes", size);
+    size_t padding = padding_before(size);
+    uint8_t *block =
+        size > PTRDIFF_MAX ? NULL : gfi_alloc(&input->source->host, padding + size, BUFFER_ALIGN);
+    *data = block ? block + padding : NULL;
+    return block ? GF_OK : fail(input, GF_ERR_OUT_OF_MEMORY, "no memory for %zu bytes", size);
+}
+
+static void release(const GfiSource *source, uint8_t *data, size_t size) {
+    if (data) {
+        gfi_free(&source->host, data - padding_before(size), padding_before(size) + size);
+    }
 }
 
 static GfResult unpack_lzx(const Input *input, const uint8_t *packed, size_t size,
@@ -207,7 +223,7 @@ static GfResult read_body(Input *input, GfiPayload *payload) {
                      ? unpack_lzx(input, body, size, payload)
                      : unpack_lz4(input, body, size, payload);
     }
-    gfi_free(&input->source->host, body, size);
+    release(input->source, body, size);
     return result;
 }
 
@@ -231,6 +247,6 @@ GfResult gfi_payload_read(const GfiSource *source, const char *name, GfiPayload 
 }
 
 void gfi_payload_free(const GfiSource *source, GfiPayload *payload) {
-    gfi_free(&source->host, payload->data, payload->header.payload_size);
+    release(source, payload->data, payload->header.payload_size);
     payload->data = NULL;
 }

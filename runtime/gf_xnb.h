@@ -36,7 +36,7 @@ typedef struct GfiSource {
 
 typedef struct GfiPayload {
     GfXnbHeader header;
-    uint8_t *data; /* header.payload_size bytes, aligned to 8. NULL once an asset has taken them. */
+    uint8_t *data; /* header.payload_size bytes. NULL once an asset has taken them. */
 } GfiPayload;
 
 /* Finds, reads and decompresses the file for a GfiAssetName's path. Any thread may call it, if the

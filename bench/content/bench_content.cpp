@@ -163,7 +163,7 @@ int main() {
 
     Xnb points({"ListReader`1[[Microsoft.Xna.Framework.Vector3]]", "Vector3Reader"});
     points.number(count);
-    bench::require(points.bytes.size() % 4 != 0, "the list must be unaligned, as most are");
+    bench::require(points.bytes.size() % 4 != 0, "the list must be at an odd offset, as most are");
     measure("list<vec3> 100k", root, points.filler(12 * count), points_load);
 
     Xnb items({"ListReader`1[[Bench.Item]]", "ReflectiveReader`1[[Bench.Item]]", "StringReader"});

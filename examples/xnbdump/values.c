@@ -71,6 +71,19 @@ static void dump_collection(Dump *dump, const char *key, GfAny any) {
     json_close(&dump->json, ']');
 }
 
+static void dump_multi_array(Dump *dump, const char *key, GfAny any) {
+    size_t rank;
+    const uint32_t *extents = gf_any_extents(any, &rank);
+    json_open(&dump->json, key, '{');
+    json_open(&dump->json, "extents", '[');
+    for (size_t axis = 0; axis < rank; axis++) {
+        json_integer(&dump->json, NULL, extents[axis]);
+    }
+    json_close(&dump->json, ']');
+    dump_collection(dump, "items", any);
+    json_close(&dump->json, '}');
+}
+
 static void dump_curve(Json *json, const GfCurve *curve) {
     json_integer(json, "pre_loop", curve->pre_loop);
     json_integer(json, "post_loop", curve->post_loop);
@@ -125,6 +138,7 @@ void dump_any(Dump *dump, const char *key, GfAny any) {
     case GF_ANY_LIST:
     case GF_ANY_ARRAY:
     case GF_ANY_MAP:      dump_collection(dump, key, any); break;
+    case GF_ANY_MULTI_ARRAY: dump_multi_array(dump, key, any); break;
     case GF_ANY_OPTIONAL: dump_any(dump, key, gf_any_item(any, 0)); break;
     case GF_ANY_BOOL:     json_bool(json, key, *gf_any_bool(any)); break;
     case GF_ANY_I8:       json_integer(json, key, *gf_any_i8(any)); break;

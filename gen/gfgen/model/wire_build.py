@@ -247,7 +247,7 @@ class _Builder:
         indexed = field_type.indexed if isinstance(field_type, Wire) else None
         held = unwrapped(field_type)
         if isinstance(held, Pointer) and held.kind != "ptr" and held.target:
-            target = self._selectable(self._shape(unwrapped(held.target)))
+            target = self._selectable(self._shape(held.target))
             if isinstance(target.type, FixedString | FixedArray):
                 raise _UnreadableError(f"{held.kind}<> takes string or array<T>, not a fixed size")
             if held.kind == "asset":

@@ -69,6 +69,9 @@ static void add_game_types(World *world) {
     put(file, "v i vs v vs", 1, 3, 2, "one", 0, 2, "");
     put(new_file(world, "count", "$Int32Reader", 0), "vi", 1, -7);
     put(new_file(world, "nothings", LIST_OF("Sample.Nothing"), 0), "vi", 1, 1000);
+    file = new_file(world, "grids",
+                    LIST_OF("System.Int16[,]") ";$MultiArrayReader`1[[System.Int16]]", 0);
+    put(file, "vi v iii hhhhhh v", 1, 2, 2, 2, 3, 2, 1, 2, 3, 4, 5, 6, 0);
     file = new_file(world, "loose",
                     "$DictionaryReader`2[[Sample.Kind],[System.Collections.Generic.List`1[[System."
                     "Nullable`1[[Sample.Slot]]]]]];" LIST_OF("System.Nullable`1[[Sample.Slot]]"),

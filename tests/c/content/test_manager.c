@@ -19,6 +19,20 @@ TEST(one_asset_has_many_spellings) {
     assert_int_equal(gf_content_unload(content, "dir/t\303\251x"), GF_ERR_NOT_FOUND);
 }
 
+TEST(only_case_and_slashes_are_ignored) {
+    texture_file(&world, "az/`{@[]/long/zz", 1);
+    const GfTexture2D *texture = loaded(gf_texture2d_load(content, "az/`{@[]/long/zz"));
+    for (int at = 0; at < 16; at++) {
+        for (int byte = 1; byte < 256; byte++) {
+            char name[] = "az/`{@[]/long/zz";
+            bool same = byte == name[at] || (name[at] == '/' && byte == '\\') ||
+                        (byte >= 'A' && byte <= 'Z' && byte + 32 == name[at]);
+            name[at] = (char)byte;
+            assert_ptr_equal(gf_texture2d_load(content, name), same ? texture : NULL);
+        }
+    }
+}
+
 TEST(names_are_literal) {
     texture_file(&world, "tes#t", 1);
     texture_file(&world, "a%20b", 3);
@@ -178,9 +192,9 @@ static void note_missing(void *user, const GfiAssetName *name, const GfiType *wa
 }
 
 TEST(a_parse_can_wait_for_its_dependencies) {
-    File *file =
-        put(new_file(&world, "big", "Sample.LevelReader", 0), "vssi", 1, "tex", "lines", 500);
-    put(file, "n", 6000);
+    File *file = put(new_file(&world, "big", "Sample.LevelReader;$ByteReader", 1), "vssi", 1, "tex",
+                     "lines", 500);
+    put(file, "n vb", 6000, 2, 0); /* With a shared resource, which leaves the list unaligned. */
     GfiAssetName name;
     GfiPayload payload;
     GfError error;
@@ -210,6 +224,7 @@ TEST(a_parse_can_wait_for_its_dependencies) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RUN(one_asset_has_many_spellings),
+        RUN(only_case_and_slashes_are_ignored),
         RUN(names_are_literal),
         RUN(names_stay_inside_the_root),
         RUN(the_wrong_type_leaves_the_cache_alone),

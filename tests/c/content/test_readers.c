@@ -121,6 +121,18 @@ TEST(collections_that_no_schema_lists) {
                         "one");
 }
 
+TEST(arrays_of_several_axes) {
+    GfAny grid = gf_any_item(gf_content_load_any(content, "grids"), 0);
+    size_t rank;
+    const uint32_t *extents = loaded(gf_any_extents(grid, &rank));
+    assert_true(rank == 2 && extents[0] == 3 && extents[1] == 2 && gf_any_count(grid) == 6);
+    assert_int_equal(*gf_any_i16(gf_any_item(grid, 5)), 6);
+    assert_true(!gf_any_extents(gf_any_item(grid, 5), &rank) && rank == 0);
+    File *file = new_file(&world, "vast", "$MultiArrayReader`1[[System.Byte]]", 0);
+    put(file, "v iiiii", 1, 4, 65536, 65536, 65536, 65536);
+    assert_refused("vast", GF_ERR_CORRUPT, "more than the 0 bytes left");
+}
+
 TEST(assemblies_do_not_matter) {
     static const char *const readers[] = {
         "$ArrayReader`1[[System.String, mscorlib, Version=2.0.0.0, Culture=neutral]];$StringReader",
@@ -136,16 +148,18 @@ TEST(assemblies_do_not_matter) {
 
 TEST(large_arrays_are_aligned_and_not_copied) {
     for (int padding = 0; padding < 8; padding++) {
-        char readers[96];
-        snprintf(readers, sizeof readers, "$ListReader`1[[%%Vector3]];X%.*s", padding, "xxxxxxxx");
-        File *file = put(new_file(&world, "big", readers, 0), "vi", 1, 10000);
-        for (int i = 0; i < 30000; i++) {
+        File *file =
+            put(new_file(&world, "big", "$ListReader`1[[%Vector3]]", padding), "vi", 1, 100000);
+        for (int i = 0; i < 300000; i++) {
             put(file, "f", (double)i);
+        }
+        for (int i = 0; i < padding; i++) {
+            put(file, "v", 0); /* Null shared resources shift the list against the buffer's end. */
         }
         const Points *points = loaded(points_load(content, "big"));
         assert_int_equal((uintptr_t)points->items % _Alignof(GfVec3), 0);
         assert_vec3(points->items[0], 0);
-        assert_vec3(points->items[9999], 29997);
+        assert_vec3(points->items[99999], 299997);
         assert_true(heap.peak_bytes < file->size + file->size / 10);
         gf_content_unload_all(content);
     }
@@ -188,6 +202,7 @@ int main(void) {
         RUN(a_custom_reader),
         RUN(roots_that_are_not_classes),
         RUN(collections_that_no_schema_lists),
+        RUN(arrays_of_several_axes),
         RUN(assemblies_do_not_matter),
         RUN(large_arrays_are_aligned_and_not_copied),
         RUN(objects_share_a_few_allocations),
