@@ -27,18 +27,20 @@ static void read_bounds_and_characters(GfReader *reader, GfSpriteFont *font) {
                        ? gf_read_count(reader, sizeof(GfRect), field)
                        : 0;
     GfGlyph *glyphs = gf_reader_alloc(reader, count, sizeof *glyphs, _Alignof(GfGlyph), field);
-    count = glyphs ? count : 0;
+    if (!glyphs) {
+        return;
+    }
     font->glyphs = (GfGlyphList){glyphs, count};
     for (size_t i = 0; i < count; i++) {
         glyphs[i].bounds = gf_read_rect(reader, field);
     }
     field = "GfGlyph.cropping";
-    for (size_t i = 0, n = begin_list(reader, &rect_list, count, field); i < n && i < count; i++) {
+    for (size_t i = 0, n = begin_list(reader, &rect_list, count, field); i < n; i++) {
         glyphs[i].cropping = gf_read_rect(reader, field);
     }
     field = "GfGlyph.character";
     font->sorted_ = true;
-    for (size_t i = 0, n = begin_list(reader, &char_list, count, field); i < n && i < count; i++) {
+    for (size_t i = 0, n = begin_list(reader, &char_list, count, field); i < n; i++) {
         glyphs[i].character = gf_read_char(reader, field);
         font->sorted_ = font->sorted_ && (i == 0 || glyphs[i - 1].character < glyphs[i].character);
     }

@@ -244,23 +244,38 @@ class Readers:
 
     # Functions.
 
-    def _record_function(self, shape: Record) -> Function:
-        layout, name = self._layout(shape), shape.type.spelling
-        defaults = [f"{layout.struct.set_defaults}(out);"] if name in self._with_defaults else []
-        body = []
+    def _lineage(self, layout: Layout) -> list[Layout]:
+        """The layout and its bases, nearest first."""
+        return [layout, *(self._lineage(self._wire.layouts[layout.base]) if layout.base else [])]
+
+    def _members(self, layout: Layout, address: str) -> tuple[list[str], list[str]]:
+        """The statements that read the object at `address`, and those that note its hooks."""
+        name = layout.shape.type.spelling
+        prefix = "out->" if address == "out" else f"{address.removeprefix('&')}."
+        reads: list[str] = []
+        hooks: list[str] = []
         if layout.custom:
-            body.append(f"{layout.struct.type.stem.snake}_read(reader, out);")
+            reads.append(f"{layout.struct.type.stem.snake}_read(reader, {address});")
         elif layout.stands_for:
             place = f"{layout.stands_for.type.specifier} value"
-            body += self._bare(layout.stands_for, place, string_literal(name))
-            body.append("memcpy(out, &value, sizeof value);")
-        if layout.base:
-            body += self._bare(self._wire.layouts[layout.base].shape, "out->base", "")
+            reads += self._bare(layout.stands_for, place, string_literal(name))
+            reads.append(f"memcpy({address}, &value, sizeof value);")
+        elif bases := self._lineage(layout)[1:]:
+            # A base's own function would note its hooks before the subclass's children do.
+            if any(base.shape.type in self._hooks for base in bases):
+                reads, hooks = self._members(bases[0], f"&{prefix}base")
+            else:
+                reads = self._bare(bases[0].shape, f"{prefix}base", "")
         for member in layout.members:
             self._path, field = member.field.path, member.field.name
-            body += self._slot(member.slot, f"out->{field}", string_literal(f"{name}.{field}"))
-        body += self._hook_calls(shape)
-        body = defaults + (body or ["(void)reader;", "(void)out;"])
+            reads += self._slot(member.slot, prefix + field, string_literal(f"{name}.{field}"))
+        return reads, hooks + self._hook_calls(layout.shape, address)
+
+    def _record_function(self, shape: Record) -> Function:
+        layout, name = self._layout(shape), shape.type.spelling
+        reads, hooks = self._members(layout, "out")
+        body = [f"{layout.struct.set_defaults}(out);"] if name in self._with_defaults else []
+        body += reads + hooks or ["(void)reader;", "(void)out;"]
         parameters = f"GfReader *reader, {shape.type.specifier} *out"
         is_public = self._has_custom and name in self._wire.entries and not layout.custom
         return Function(self._read_names[shape.type], parameters, tuple(body), is_public)

@@ -11,6 +11,16 @@ TEST(children_come_first_and_go_last) {
     assert_log("+2 +skin +bow +rope +axe ");
 }
 
+TEST(a_base_hook_follows_the_children_of_its_subclass) {
+    File *file =
+        new_file(&world, "a", REFLECTIVE("Quiver") ";" REFLECTIVE("Item") ";$StringReader", 0);
+    put(file, "v vsi if vvsi", 1, 3, "quiver", 1, 7, 1.0, 2, 3, "arrow", 2);
+    const Item *item = loaded(item_load(content, "a"));
+    assert_log("+arrow +quiver ");
+    assert_int_equal(item_as_quiver(item)->arrow->id, 2);
+    assert_ptr_equal(weapon_as_quiver(item_as_weapon(item)), item);
+}
+
 TEST(a_refusal_undoes_the_load_in_reverse) {
     world.refuse = "chain";
     assert_refused("chain", GF_ERR_HOOK, "'chain': the load hook of Node returned false");
@@ -126,6 +136,7 @@ TEST(a_failed_reload_keeps_the_old_value) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RUN(children_come_first_and_go_last),
+        RUN(a_base_hook_follows_the_children_of_its_subclass),
         RUN(a_refusal_undoes_the_load_in_reverse),
         RUN(a_broken_file_runs_no_hook_of_its_own),
         RUN(hooks_load_and_unload_other_assets),
