@@ -82,7 +82,7 @@ def _build_task_pool(scope: Scope, types: Types, name: str, table: TaskTable) ->
         scope.error((*path, "max_agents"), message)
     hooks = tuple(hook for hook in _OPTIONAL_HOOKS if hook in table.hooks)
     patterns = _NAMES | {f"on_{hook}": _OPTIONAL_HOOKS[hook] for hook in hooks}
-    events = {event: when for event, when in EVENTS.items() if event in table.hooks}
+    events: dict[str, str] = {event: when for event, when in EVENTS.items() if event in table.hooks}
     if stock:
         patterns |= stock.name_patterns | {f"{each}_event": f"{{t}}_on_{each}" for each in events}
     return TaskPool(
