@@ -1,7 +1,7 @@
 #include "json.h"
 
+#include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,8 +48,9 @@ void json_integer(Json *json, const char *key, int64_t value) {
 /* With the fewest digits that give the same number back. JSON has no infinity or NaN. */
 static void print_number(double value, bool single) {
     char text[32];
+    bool is_finite = value >= -DBL_MAX && value <= DBL_MAX;
     for (int digits = 6; digits <= 17; digits++) {
-        snprintf(text, sizeof text, isfinite(value) ? "%.*g" : "\"%.*g\"", digits, value);
+        snprintf(text, sizeof text, is_finite ? "%.*g" : "\"%.*g\"", digits, value);
         if ((single ? strtof(text, NULL) : strtod(text, NULL)) == value) {
             break;
         }

@@ -94,15 +94,45 @@ TEST(bad_headers) {
     assert_true(heap.peak_bytes < 4096);
 }
 
-/* An LZX stored block, whose payload is cut short. */
-TEST(offsets_in_a_compressed_file) {
+/* The sample "count" less `cut` bytes, as "a": one LZX stored block, or one run of LZ4 literals. */
+static File *compress_count(int flag, int cut) {
     const File *plain = sample("count");
-    int size = (int)plain->size - 10 - 2;
-    File *file = put(raw_file(&world, "a", "XNBw\5", 5), "bi i", 0x80, 0, size);
-    put(file, "bbbbb hh iii", 0xFF, 0, size, 0, 16 + size + size % 2, 3 << 12, size << 4, 1, 1, 1);
-    put(file, "n", size + size % 2);
-    memcpy(file->data + 35, plain->data + 10, (size_t)size);
+    int size = (int)plain->size - 10 - cut, padded = size + size % 2;
+    File *file = put(raw_file(&world, "a", "XNBw\5", 5), "bi i", flag, 0, size);
+    if (flag == 0x80) {
+        put(file, "bbbbb hh iii", 0xFF, 0, size, 0, 16 + padded, 3 << 12, size << 4, 1, 1, 1);
+    } else {
+        put(file, "bb", 0xF0, size - 15);
+    }
+    size_t start = file->size;
+    put(file, "n", flag == 0x80 ? padded : size);
+    memcpy(file->data + start, plain->data + 10, (size_t)size);
+    return file;
+}
+
+static void check_compression(int flag) {
+    File *file = compress_count(flag, 0);
+    if (!count_load(content, "a") && gf_content_error(content)->code == GF_ERR_UNSUPPORTED) {
+        skip();
+    }
+    gf_content_unload_all(content);
+    starve("a", false);
+    assert_int_equal(*count_load(content, "a"), -7);
+    gf_content_unload_all(content);
+    for (size_t size = file->size - 2; size > 0; size--) {
+        set_size(file, size);
+        assert_refused("a", GF_ERR_CORRUPT, ": byte ");
+    }
+    compress_count(flag, 2);
     assert_refused("a", GF_ERR_CORRUPT, "byte 51 after decompression, i32: the file ends after 2");
+}
+
+TEST(lzx_files) {
+    check_compression(0x80);
+}
+
+TEST(lz4_files) {
+    check_compression(0x40);
 }
 
 TEST(a_reader_index_past_the_manifest) {
@@ -207,7 +237,8 @@ int main(void) {
         RUN(every_sample_with_every_request_refused),
         RUN(seeded_damage),
         RUN(bad_headers),
-        RUN(offsets_in_a_compressed_file),
+        RUN(lzx_files),
+        RUN(lz4_files),
         RUN(a_reader_index_past_the_manifest),
         RUN(an_unknown_reader_names_the_entry_to_add),
         RUN(bytes_left_over_mean_a_missing_field),
