@@ -305,11 +305,8 @@ function(gfgen_add_library target)
   target_include_directories(${target} PUBLIC "${ARG_OUTPUT_DIR}" "${schema_dir}")
   target_compile_features(${target} PUBLIC c_std_11)
   if(ARG_RUNTIME STREQUAL "none")
+    # With no RUNTIME all before it, the caller links whatever has the runtime.
     get_property(runtime_target GLOBAL PROPERTY _gfgen_runtime_target)
-    if(NOT runtime_target)
-      message(FATAL_ERROR "gfgen: ${target} has RUNTIME none, so a gfgen_add_library with "
-                          "RUNTIME all must come before it")
-    endif()
     target_link_libraries(${target} PUBLIC ${runtime_target})
   endif()
   _gfgen_link_dependencies(${target} "${files}" "${includes}")

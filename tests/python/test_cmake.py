@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from gfgen.schema.source import _fingerprint
-from harness import ROOT, check, gfgen, run, write
+from harness import CC, ROOT, check, gfgen, run, write
 from projects import (
     CHECKOUT,
     GAME,
@@ -199,14 +199,17 @@ def test_hooks_in_a_static_library_of_the_game(tmp_path):
         (SCHEMA, [], set()),
         (SCHEMA + "threads = true", [], {"Threads"}),
         (LEVEL, [], {"lz4"}),
+        ('[task.Patch]\nagent = "download"', [], {"CURL"}),
         (LEVEL, ["-DGFGEN_WITH_LZ4=OFF"], set()),
     ],
-    ids=["pool", "threads", "content", "no-lz4"],
+    ids=["pool", "threads", "content", "download", "no-lz4"],
 )
 def test_only_what_a_schema_uses_is_linked(tmp_path, schema, options, expected):
     report = 'get_target_property(all code LINK_LIBRARIES)\nmessage("LINKS=${all}=")'
     game = CMakeProject(tmp_path, GAME + report)
     game.write("game.toml", schema)
+    if "CURL" in expected and run([CC, "-E", "-"], input="#include <curl/curl.h>").returncode:
+        pytest.skip("needs libcurl")
     output = game.configure(*CHECKOUT, *options)
     if "liblz4 was not found" in output:
         pytest.skip("needs liblz4")
@@ -221,7 +224,6 @@ def test_only_what_a_schema_uses_is_linked(tmp_path, schema, options, expected):
         ("gfgen_add_library(code SCHEMA gmae.toml)", "SCHEMA does not exist"),
         ("gfgen_add_library(code SCHEMA game.toml OUTPUT x)", "cannot make sense of 'OUTPUT;x'"),
         ("gfgen_add_library(code SCHEMA game.toml RUNTIME some)", "invalid choice: 'some'"),
-        ("gfgen_add_library(code SCHEMA game.toml RUNTIME none)", "RUNTIME all must come before"),
         ("gfgen_pack_content(art SCHEMA game.toml SOURCE_DIR .)", "OUTPUT_DIR is missing"),
     ],
 )
