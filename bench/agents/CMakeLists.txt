@@ -1,0 +1,12 @@
+find_package(CURL QUIET)
+find_path(LZ4_INCLUDE_DIR lz4.h)
+find_library(LZ4_LIBRARY lz4)
+if(NOT CURL_FOUND OR NOT LZ4_INCLUDE_DIR OR NOT LZ4_LIBRARY)
+  message(STATUS "bench_agents is left out: it needs libcurl and liblz4")
+  return()
+endif()
+
+gfgen_add_library(bench_stock SCHEMA schema.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/generated")
+add_executable(bench_agents bench_agents.cpp)
+target_include_directories(bench_agents SYSTEM PRIVATE "${LZ4_INCLUDE_DIR}")
+target_link_libraries(bench_agents PRIVATE bench_stock "${LZ4_LIBRARY}")
