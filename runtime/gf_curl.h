@@ -43,15 +43,28 @@ static size_t gfi_curl_on_body(char *data, size_t size, size_t count, void *tran
     return size * count + !gfi_transfer_on_body((GfiTransfer *)transfer, data, size * count);
 }
 
+static GfResult gfi_curl_result(CURLcode code) {
+    switch (code) {
+    case CURLE_OUT_OF_MEMORY:
+        return GF_ERR_OUT_OF_MEMORY;
+    case CURLE_URL_MALFORMAT:
+        return GF_ERR_INVALID_ARGUMENT;
+#if LIBCURL_VERSION_NUM >= 0x080600
+    case CURLE_TOO_LARGE:
+#endif
+    case CURLE_TOO_MANY_REDIRECTS:
+        return GF_ERR_LIMIT;
+    case CURLE_OPERATION_TIMEDOUT:
+        return GF_ERR_TIMEOUT;
+    default:
+        return GF_ERR_NETWORK;
+    }
+}
+
 static void gfi_curl_fail(GfiTransfer *transfer, CURLcode code) {
     const char *cause =
         *transfer->native_message ? transfer->native_message : curl_easy_strerror(code);
-    GfResult result = code == CURLE_OUT_OF_MEMORY        ? GF_ERR_OUT_OF_MEMORY
-                      : code == CURLE_URL_MALFORMAT      ? GF_ERR_INVALID_ARGUMENT
-                      : code == CURLE_TOO_MANY_REDIRECTS ? GF_ERR_LIMIT
-                      : code == CURLE_OPERATION_TIMEDOUT ? GF_ERR_TIMEOUT
-                                                         : GF_ERR_NETWORK;
-    gfi_transfer_fail(transfer, result, "%s", cause);
+    gfi_transfer_fail(transfer, gfi_curl_result(code), "%s", cause);
 }
 
 #define GFI_CURL_SET(option, value) (code = code ? code : curl_easy_setopt(easy, option, value))

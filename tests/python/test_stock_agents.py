@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import CC, assert_compiles, check, generate, gfgen, schema_errors, write
+from harness import CC, assert_compiles, build, check, generate, gfgen, schema_errors, write
 
 AGENTS = ["download", "web_request", "load"]
 
@@ -28,6 +28,43 @@ def test_only_a_network_agent_needs_libcurl(tmp_path):
     assert gfgen(schema, "--runtime", "all").returncode == 0
     sources = (tmp_path / "generated").glob("*.c")
     check([CC, "-std=c11", f"-I{tmp_path}", main, *sources, "-pthread", "-o", tmp_path / "game"])
+
+
+def test_where_no_thread_can_start(tmp_path):
+    schema = """
+        [content.Count]
+        is = "i32"
+        [task.Level]
+        agent = "load"
+        [task.Patch]
+        agent = "download"
+    """
+    main = """
+        #include "game.h"
+        int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                           void *(*run)(void *), void *argument) {
+            (void)thread, (void)attributes, (void)run, (void)argument;
+            return 1;
+        }
+        int main(void) {
+            GfContent content;
+            LevelTasks loads;
+            PatchTasks patches;
+            game_content_init(&content, NULL);
+            level_tasks_init(&loads, NULL);
+            level_tasks_load(&loads, &content, "seven", 0, 0);
+            level_tasks_update(&loads, 0, 0);
+            GfLoadProgress progress = level_tasks_progress(&loads);
+            printf("%zu %zu %s", progress.finished, progress.failed,
+                   gf_result_name(patch_tasks_init(&patches, NULL)));
+            level_tasks_destroy(&loads);
+            gf_content_destroy(&content);
+        }
+    """
+    program = build(generate(tmp_path, schema), main, "-pthread", "-lcurl")
+    write(tmp_path / "seven.json", '{"$value": 7}')
+    assert gfgen("pack", "game.toml", "seven.json", "-o", ".", cwd=tmp_path).returncode == 0
+    assert check([program], cwd=tmp_path) == "1 0 GF_ERR_UNSUPPORTED"
 
 
 @pytest.mark.parametrize(
