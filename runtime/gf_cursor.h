@@ -72,11 +72,16 @@ GFI_INLINE bool gfi_cursor_settle(GfiCursor *cursor, size_t stride, GfiScanFn sc
 }
 
 /* The outer loop runs once, to declare the cursor, so `break` and `continue` act as usual. */
-#define GFI_EACH(Type, name, cursor, begin, stride, scan)                                      \
-    for (GfiCursor cursor = (begin); !(cursor).done; (cursor).done = true)                     \
-        for (Type * (name) = NULL; gfi_cursor_settle(&(cursor), stride, scan) &&               \
-                                   ((name) = (Type *)(void *)(cursor).at, (void)(name), true); \
-             (cursor).at += (stride))
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are declared, not evaluated. */
+#define GFI_EACH(Type, name, cursor, begin, stride, scan)                  \
+    for (GfiCursor cursor = begin; !cursor.done; cursor.done = true)       \
+        for (Type *name = NULL;                                            \
+             gfi_cursor_settle(&cursor, stride, scan) &&                   \
+                 (name = (Type *)(void *)cursor.at, (void)name, true);     \
+             cursor.at += stride)
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
 
 GFI_END_C
 

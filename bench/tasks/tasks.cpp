@@ -1,0 +1,181 @@
+// Task pools against std::priority_queue and a plain loop. All are built with link-time
+// optimisation, so that hooks can be inlined.
+#include <memory>
+#include <queue>
+
+#include "jobs.h"
+#include "peers.hpp"
+
+namespace {
+
+uint64_t work_done;
+
+void run(const Job &job) {
+    work_done = work_done * 31 + job.value;
+}
+
+void tick(Timer &timer, bool &done, float dt) {
+    timer.left -= dt;
+    if (timer.left <= 0) {
+        done = true;
+    }
+}
+
+std::vector<int32_t> priorities(size_t count, bool distinct) {
+    std::vector<int32_t> all(count);
+    bench::Random random;
+    for (size_t i = 0; i < count; i++) {
+        all[i] = static_cast<int32_t>(distinct ? i : i % 8);
+        std::swap(all[i], all[random.below(static_cast<uint32_t>(i + 1))]);
+    }
+    return all;
+}
+
+struct Pool {
+    JobTasks tasks;
+    Pool() {
+        bench::require(job_tasks_init(&tasks, nullptr) == GF_OK, "init");
+    }
+    ~Pool() {
+        job_tasks_destroy(&tasks);
+    }
+};
+
+// The least that does the same job: ties start in order of arrival, and the payload rides along.
+struct Entry {
+    int32_t priority;
+    uint32_t serial;
+    Job job;
+    bool operator<(const Entry &other) const {
+        return priority != other.priority ? priority < other.priority : serial > other.serial;
+    }
+};
+
+void compare_queues(size_t count, bool distinct) {
+    std::vector<int32_t> all = priorities(count, distinct);
+    Pool pool;
+    std::priority_queue<Entry> queue;
+    uint64_t ours = 0, theirs = 0;
+    auto with_tasks = [&] {
+        work_done = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            job_tasks_add(&pool.tasks, all[i], 0)->data.value = i;
+        }
+        job_tasks_update(&pool.tasks, 0, 0);
+        ours = work_done;
+    };
+    auto with_queue = [&] {
+        work_done = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            queue.push({all[i], i, {i}});
+        }
+        for (; !queue.empty(); queue.pop()) {
+            run(queue.top().job);
+        }
+        theirs = work_done;
+    };
+    std::string name = std::string("tasks ") + (count == 100000 ? "100k" : "1M") +
+                       (distinct ? ", all distinct" : ", 8 priorities");
+    bench::race(name, static_cast<double>(count), count == 100000 ? 30 : 4,
+                {{"tasks", with_tasks}, {"std::priority_queue", with_queue}});
+    bench::require(ours == theirs, "both run the jobs in one order");
+}
+
+// Cancels 1,000 tasks from anywhere in the queue; the untimed step adds them again.
+bench::Contestant cancelling(const char *name, size_t waiting, bool distinct) {
+    auto pool = std::make_shared<Pool>();
+    auto victims = std::make_shared<std::vector<std::pair<int32_t, JobTaskHandle>>>();
+    std::vector<int32_t> all = priorities(waiting, distinct);
+    for (size_t i = 0; i < waiting; i++) {
+        JobTaskHandle handle = job_tasks_add(&pool->tasks, all[i], 0)->handle;
+        if (i % (waiting / 1000) == 0) {
+            victims->push_back({all[i], handle});
+        }
+    }
+    return {name,
+            [=] {
+                for (auto &victim : *victims) {
+                    bench::require(job_tasks_remove(&pool->tasks, victim.second), "remove");
+                }
+            },
+            [=] {
+                for (auto &[priority, handle] : *victims) {
+                    if (!job_tasks_resolve(&pool->tasks, handle)) {
+                        handle = job_tasks_add(&pool->tasks, priority, 0)->handle;
+                    }
+                }
+            }};
+}
+
+void compare_updates() {
+    constexpr size_t COUNT = 10000;
+    constexpr int TICKS = 50;
+    TimerTasks timers;
+    GfTasksConfig config = {};
+    config.capacity = COUNT;
+    bench::require(timer_tasks_init(&timers, &config) == GF_OK, "init");
+    struct Plain {
+        Timer timer;
+        bool done;
+    };
+    std::vector<Plain> array(COUNT, {{1e9f}, false});
+    for (size_t i = 0; i < COUNT; i++) {
+        timer_tasks_add(&timers, 0, 0)->data.left = 1e9f;
+    }
+    timer_tasks_update(&timers, 0, 0);
+    auto with_tasks = [&] {
+        for (int i = 0; i < TICKS; i++) {
+            timer_tasks_update(&timers, 0.01f, 0.01f);
+            bench::touch(&timers);
+        }
+    };
+    auto with_loop = [&] {
+        for (int i = 0; i < TICKS; i++) {
+            for (Plain &each : array) {
+                if (!each.done) {
+                    tick(each.timer, each.done, 0.01f);
+                }
+            }
+            bench::touch(array.data());
+        }
+    };
+    bench::race("update 10k agents", COUNT * TICKS, 100,
+                {{"tasks", with_tasks}, {"array", with_loop}});
+    bench::require(timer_tasks_counts(&timers).working_agents == COUNT, "every agent works");
+    timer_tasks_destroy(&timers);
+}
+
+} // namespace
+
+GfStart job_agent_start(JobAgent *, JobTask *task) {
+    run(task->data);
+    return GF_START_DONE;
+}
+
+void job_agent_update(JobAgent *, JobTask *, float, float) {
+}
+
+GfStart timer_agent_start(TimerAgent *, TimerTask *) {
+    return GF_START_RESUME;
+}
+
+void timer_agent_update(TimerAgent *, TimerTask *task, float dt, float) {
+    tick(task->data, task->done, dt);
+}
+
+int main() {
+    for (size_t count : {100000, 1000000}) {
+        compare_queues(count, false);
+        compare_queues(count, true);
+    }
+    for (bool distinct : {false, true}) {
+        std::string name = distinct ? "cancel, all distinct" : "cancel, 8 priorities";
+        if (bench::wanted(name)) {
+            bench::race(name, 1000, 30,
+                        {cancelling("10k waiting", 10000, distinct),
+                         cancelling("100k waiting", 100000, distinct),
+                         cancelling("1M waiting", 1000000, distinct)});
+        }
+    }
+    compare_updates();
+}
