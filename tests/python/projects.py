@@ -1,13 +1,14 @@
 """Sets up and builds small games, as the tests of the build integration need them."""
 
 import os
+import resource
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
-from harness import ROOT, check, run, write
+from harness import CC, ROOT, check, run, write
 
 SCHEMA = """
 [type.Bullet.fields]
@@ -41,6 +42,19 @@ def needs(*programs):
     return pytest.mark.skipif(bool(missing), reason=f"needs {' and '.join(missing)}")
 
 
+needs_libcurl = pytest.mark.skipif(
+    run([CC, "-E", "-"], input="#include <curl/curl.h>").returncode != 0, reason="needs libcurl"
+)
+
+
+def limit_file_size(size, *arguments):
+    """Runs gfgen as if on a full disk. Unlike a file's permissions, this also stops root."""
+    return run(
+        [sys.executable, "-B", ROOT / "gen/gfgen", *arguments],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+    )
+
+
 def stamps(folder):
     """The modification time of each file below the folder."""
     files = (path for path in folder.rglob("*") if path.is_file())
@@ -67,7 +81,7 @@ def gfgen_command(folder):
 def without_python(folder):
     """An environment whose PATH has the build tools, and neither Python nor gfgen."""
     folder.mkdir()
-    for tool in (os.environ.get("CC", "cc"), "as", "ld", "ar", "ranlib", "uname"):
+    for tool in (CC, "as", "ld", "ar", "ranlib", "uname", "mkdir", "touch", "true"):
         if found := shutil.which(tool):
             (folder / Path(tool).name).symlink_to(found)
     # CMake and Ninja may be Python wrappers, so the real programs are asked for.

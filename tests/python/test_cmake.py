@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from gfgen.schema.source import _fingerprint
-from harness import CC, ROOT, check, gfgen, run, write
+from harness import ROOT, check, gfgen, run, write
 from projects import (
     CHECKOUT,
     GAME,
@@ -17,6 +17,7 @@ from projects import (
     CMakeProject,
     contents,
     needs,
+    needs_libcurl,
     replace,
     stamps,
     without_python,
@@ -199,7 +200,7 @@ def test_hooks_in_a_static_library_of_the_game(tmp_path):
         (SCHEMA, [], set()),
         (SCHEMA + "threads = true", [], {"Threads"}),
         (LEVEL, [], {"lz4"}),
-        ('[task.Patch]\nagent = "download"', [], {"CURL"}),
+        pytest.param('[task.A]\nagent = "download"', [], {"CURL", "Threads"}, marks=needs_libcurl),
         (LEVEL, ["-DGFGEN_WITH_LZ4=OFF"], set()),
     ],
     ids=["pool", "threads", "content", "download", "no-lz4"],
@@ -208,8 +209,6 @@ def test_only_what_a_schema_uses_is_linked(tmp_path, schema, options, expected):
     report = 'get_target_property(all code LINK_LIBRARIES)\nmessage("LINKS=${all}=")'
     game = CMakeProject(tmp_path, GAME + report)
     game.write("game.toml", schema)
-    if "CURL" in expected and run([CC, "-E", "-"], input="#include <curl/curl.h>").returncode:
-        pytest.skip("needs libcurl")
     output = game.configure(*CHECKOUT, *options)
     if "liblz4 was not found" in output:
         pytest.skip("needs liblz4")

@@ -2,5 +2,8 @@
 
 # Besides the default one, `generate`.
 COMMANDS = {
+    "init": "start a game: a schema, main.c and CMakeLists.txt",
+    "stubs": "print empty definitions of the hooks that the game owes",
+    "json-schema": "print a JSON Schema, for completion and help in editors",
     "pack": "build .xnb files from data, images and sounds",
 }

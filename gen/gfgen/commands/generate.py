@@ -1,6 +1,8 @@
 """`gfgen schema.toml`: the default command."""
 
 import argparse
+import os
+import re
 import sys
 from pathlib import Path
 
@@ -62,7 +64,17 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _refuse_misspelt_command(arguments: list[str]) -> None:
+    if not arguments:
+        _parser().error("name a schema, or run `gfgen init` to start one")
+    word = arguments[0]
+    is_word = re.fullmatch(r"\w[\w-]*", word) and not os.path.lexists(word)
+    if is_word and (advice := did_you_mean(word, COMMANDS)):
+        raise InputError(f"{word}: error: no such schema or command{advice}")
+
+
 def run(arguments: list[str]) -> int:
+    _refuse_misspelt_command(arguments)
     options = _parser().parse_args(arguments)
     # Imported late, so that --help and --version answer at once.
     from gfgen.emit.plan import output_files, plan_output
@@ -70,12 +82,6 @@ def run(arguments: list[str]) -> int:
     from gfgen.model.build import load_model
 
     schema: Path = options.schema
-    if (
-        not schema.suffix
-        and not schema.exists()
-        and (advice := did_you_mean(str(schema), COMMANDS))
-    ):
-        raise InputError(f"{schema}: error: no such schema or command{advice}")
     model = load_model(schema)
     folder: Path = options.output or schema.parent / "generated"
     if options.list_outputs:

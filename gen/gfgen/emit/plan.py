@@ -102,5 +102,7 @@ def plan_output(model: Model, runtime: RuntimeChoice, folder: Path) -> Plan:
         kept.update(
             owned.get(RUNTIME_OWNER, {}) if runtime == "none" else runtime_for(theirs.values())
         )
-    writes = {name: text for name, text in wanted.items() if existing.get(name) != text}
+    # The header with the fingerprint goes last, so that half a run never passes for a whole one.
+    in_order = sorted(wanted, key=lambda name: name == f"{model.project.name}.h")
+    writes = {name: wanted[name] for name in in_order if existing.get(name) != wanted[name]}
     return Plan(folder, existing, writes, tuple(sorted(ours - kept)))
