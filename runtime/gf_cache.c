@@ -78,11 +78,11 @@ static bool make_idle_room(GfiCache *cache, GfiNamedPool *pool) {
 GfResult gfi_cache_create(GfiCache *cache, GfiNamedPool *pool, GfiIdle *made) {
     GfiSlab *slab = &cache->slab;
     size_t stride = cache->type->slot.stride;
-    size_t index = make_idle_room(cache, pool) ? gfi_stable_take(slab) : GFI_NO_SLOT;
-    if (index == GFI_NO_SLOT) {
+    GfiSlot slot = make_idle_room(cache, pool) ? gfi_stable_take(slab) : (GfiSlot){0};
+    void *object = slot.object;
+    if (!object) {
         return GF_ERR_OUT_OF_MEMORY;
     }
-    void *object = gfi_slab_object(slab, index, stride);
     memcpy(object, pool->prefab, cache->type->object_size);
     *(GfiNamedPool **)owner_address(cache, object) = pool;
     pool->objects++;
@@ -91,13 +91,13 @@ GfResult gfi_cache_create(GfiCache *cache, GfiNamedPool *pool, GfiIdle *made) {
         gfi_slab_leave_hook(slab);
         if (!created) {
             pool->objects--;
-            gfi_stable_recycle(slab, index, stride);
+            gfi_stable_recycle(slab, slot.index, stride);
             return GF_ERR_HOOK;
         }
     }
     pool->created++;
     cache->created++;
-    *made = (GfiIdle){object, gfi_slab_generation(slab, index), cache->now};
+    *made = (GfiIdle){object, gfi_slab_generation(slab, slot.index), cache->now};
     return GF_OK;
 }
 
@@ -110,10 +110,7 @@ void gfi_cache_discard(GfiCache *cache, GfiNamedPool *pool, void *object) {
         cache->type->destroy(object, gfi_slab_enter_hook(slab));
         gfi_slab_leave_hook(slab);
     }
-    size_t stride = cache->type->slot.stride;
-    size_t offset = gfi_chunk_offset(&slab->first, object, stride);
-    gfi_stable_recycle(slab, offset < slab->first.used ? offset : gfi_slab_find_grown(slab, object),
-                       stride);
+    gfi_stable_recycle(slab, gfi_slab_find(slab, object), cache->type->slot.stride);
 }
 
 /* All leave the stack before any hook runs, since a hook may get and put. Meanwhile they are a list

@@ -1,5 +1,5 @@
 /* Internal: the `compact` layout. Acquire takes the lowest free slot, so live objects gather at the
- * front, and bitmaps tell a loop where they are. No slot below `vacancy` is reusable. */
+ * front, and bitmaps tell a loop where they are. */
 #ifndef GF_COMPACT_H
 #define GF_COMPACT_H
 

@@ -36,6 +36,7 @@
 #define GFI_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define GFI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define GFI_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#define GFI_PREFETCH(address) __builtin_prefetch(address)
 #define GFI_INFINITY __builtin_inff()
 #define GFI_NAN __builtin_nanf("")
 #else
@@ -44,6 +45,7 @@
 #define GFI_LIKELY(condition) (condition)
 #define GFI_UNLIKELY(condition) (condition)
 #define GFI_ASSUME(condition) ((void)0)
+#define GFI_PREFETCH(address) ((void)(address))
 #define GFI_INFINITY ((float)(1e300 * 1e300))
 #define GFI_NAN (GFI_INFINITY * 0.0f)
 #endif

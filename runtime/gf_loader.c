@@ -75,8 +75,9 @@ void gfi_loader_end_tick(GfiLoader *loader) {
     }
     GfiRead *reads[READ_AHEAD_TASKS];
     size_t count = 0;
-    GfiQueueItem *task = loader->tasks->queue.first;
-    for (size_t i = 0; task && i < READ_AHEAD_TASKS; i++, task = task->next) {
+    GfiTask *task = gfi_tasks_first_queued(loader->tasks);
+    for (size_t i = 0; task && i < READ_AHEAD_TASKS;
+         i++, task = gfi_tasks_next_queued(loader->tasks, task)) {
         GfLoad *load = (GfLoad *)(void *)((char *)task + loader->data_offset);
         GfError unheard; /* The task meets it again when it starts. */
         if (attach(loader, load, &unheard) == GF_OK) {

@@ -29,6 +29,12 @@ static size_t rank(const Node *node, int32_t priority) {
     return below;
 }
 
+GFI_INLINE void prefetch_node(const Node *node) {
+    for (size_t at = 0; at < sizeof *node; at += 64) {
+        GFI_PREFETCH((const char *)node + at);
+    }
+}
+
 GFI_INLINE void descend(const GfiQueue *queue, int32_t priority, Path *path) {
     Node *node = queue->root;
     for (size_t level = queue->height; level > 0; level--) {
@@ -37,6 +43,7 @@ GFI_INLINE void descend(const GfiQueue *queue, int32_t priority, Path *path) {
         path->nodes[level] = node;
         path->slots[level] = slot;
         node = node->values[slot];
+        prefetch_node(node);
     }
     path->nodes[0] = node;
     path->slots[0] = rank(node, priority);
@@ -140,6 +147,28 @@ static GFI_NOINLINE bool add_priority(GfiQueue *queue, const GfiHost *host, cons
     return true;
 }
 
+static GfiQueueLane *lane_of(GfiQueue *queue, const GfiQueueItem *item) {
+    return &queue->lanes[(uint32_t)item->priority % GFI_QUEUE_LANES];
+}
+
+static void join_lane(GfiQueue *queue, GfiQueueItem *item) {
+    GfiQueueLane *lane = lane_of(queue, item);
+    GfiQueueItem **oldest = &lane->latest[lane->arrivals++ % GFI_QUEUE_LOOKAHEAD];
+    if (*oldest) {
+        (*oldest)->ahead = item;
+    }
+    *oldest = item;
+    item->ahead = NULL;
+}
+
+void gfi_queue_leave_lane(GfiQueue *queue, const GfiQueueItem *item) {
+    GfiQueueLane *lane = lane_of(queue, item);
+    size_t arrival = lane->arrivals;
+    while (lane->latest[--arrival % GFI_QUEUE_LOOKAHEAD] != item) {
+    }
+    lane->latest[arrival % GFI_QUEUE_LOOKAHEAD] = NULL;
+}
+
 bool gfi_queue_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item, int32_t priority) {
     if (GFI_UNLIKELY(!queue->root)) {
         if (!reserve_spares(queue, host, 1)) {
@@ -151,28 +180,27 @@ bool gfi_queue_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item, int
     descend(queue, priority, &path);
     Node *leaf = path.nodes[0];
     size_t slot = path.slots[0];
-    GfiQueueItem *previous = slot < leaf->count ? leaf->values[slot] : NULL;
-    GfiQueueItem **link = previous ? &previous->next : &queue->first;
-    GfiQueueItem *next = *link;
-    if (previous && leaf->keys[slot] == priority) {
+    if (slot < leaf->count && leaf->keys[slot] == priority) {
+        GfiQueueItem *last = leaf->values[slot];
         leaf->values[slot] = item;
-    } else if (!add_priority(queue, host, &path, priority, item)) {
+        item->next = last->next;
+        item->previous = last;
+        last->is_last = false;
+        last->next = item->next->previous = item;
+    } else if (add_priority(queue, host, &path, priority, item)) {
+        item->next = item->previous = item;
+    } else {
         return false;
     }
-    item->next = next;
-    item->previous = previous;
     item->priority = priority;
-    *link = item;
-    if (next) {
-        next->previous = item;
-    }
+    item->is_last = true;
+    join_lane(queue, item);
     return true;
 }
 
-/* The way to the highest priority needs no search, and it is the one that leaves most often. */
-static void descend_to_highest(const GfiQueue *queue, Path *path) {
-    Node *node = queue->root;
-    for (size_t level = queue->height; level > 0; level--) {
+/* Completes a path from `level` down, along the highest keys. That way needs no search. */
+GFI_INLINE void descend_to_highest(Node *node, size_t level, Path *path) {
+    for (; level > 0; level--) {
         path->nodes[level] = node;
         path->slots[level] = node->count - 1;
         node = node->values[node->count - 1];
@@ -181,16 +209,57 @@ static void descend_to_highest(const GfiQueue *queue, Path *path) {
     path->slots[0] = node->count - 1;
 }
 
+/* The way to a priority in use, which is most often the highest. */
+GFI_INLINE void descend_to_known(const GfiQueue *queue, int32_t priority, Path *path) {
+    if (priority == highest(queue->root)) {
+        descend_to_highest(queue->root, queue->height, path);
+    } else {
+        descend(queue, priority, path);
+    }
+}
+
+static GfiQueueItem *first_at(const Path *path) {
+    return ((GfiQueueItem *)path->nodes[0]->values[path->slots[0]])->next;
+}
+
+GfiQueueItem *gfi_queue_first(const GfiQueue *queue) {
+    if (!queue->root || !queue->root->count) {
+        return NULL;
+    }
+    Path path;
+    descend_to_highest(queue->root, queue->height, &path);
+    return first_at(&path);
+}
+
+GfiQueueItem *gfi_queue_first_below(const GfiQueue *queue, int32_t priority) {
+    Path path;
+    descend_to_known(queue, priority, &path);
+    size_t level = 0;
+    while (path.slots[level] == 0) {
+        if (level++ == queue->height) {
+            return NULL;
+        }
+    }
+    path.slots[level]--;
+    if (level) {
+        descend_to_highest(path.nodes[level]->values[path.slots[level]], level - 1, &path);
+        for (size_t slot = path.nodes[0]->count; slot-- > 0;) {
+            gfi_queue_prefetch(path.nodes[0]->values[slot]);
+        }
+        if (path.slots[1]) {
+            prefetch_node(path.nodes[1]->values[path.slots[1] - 1]);
+        }
+    }
+    return first_at(&path);
+}
+
 void gfi_queue_forget_last(GfiQueue *queue, const GfiQueueItem *item) {
     Path path;
-    if (!item->previous) {
-        descend_to_highest(queue, &path);
-    } else {
-        descend(queue, item->priority, &path);
-        if (item->previous->priority == item->priority) {
-            path.nodes[0]->values[path.slots[0]] = item->previous;
-            return;
-        }
+    descend_to_known(queue, item->priority, &path);
+    if (item->previous != item) {
+        item->previous->is_last = true;
+        path.nodes[0]->values[path.slots[0]] = item->previous;
+        return;
     }
     size_t level = 0;
     for (; level < queue->height && path.nodes[level]->count == 1; level++) {

@@ -1,8 +1,10 @@
 /* Internal: a priority queue that can also be walked in order, and left from the middle.
  *
- * Items form one list, highest priority first and ties in order of arrival. A B+ tree maps each
- * priority in use to its last item, and is consulted only to add an item or to remove such a last
- * one. Both are logarithmic in the number of priorities, whatever the number of items. */
+ * The items of one priority form a ring, in order of arrival. A B+ tree maps each priority in use
+ * to its last item. Every call is at worst logarithmic in the number of priorities.
+ *
+ * Walking a long list would wait for memory at every step, so items are fetched ahead: ties through
+ * a hint in each item, and distinct priorities from the tree's leaves. */
 #ifndef GF_QUEUE_H
 #define GF_QUEUE_H
 
@@ -10,40 +12,72 @@
 
 GFI_BEGIN_C
 
+#define GFI_QUEUE_LANES 8
+#define GFI_QUEUE_LOOKAHEAD 16
+
 typedef struct GfiQueueItem {
     struct GfiQueueItem *next;
     union {
         struct GfiQueueItem *previous;
         void *agent; /* The owner's to use once the item is out. */
     };
+    const void *ahead; /* A later arrival in the same lane: only ever prefetched. */
     int32_t priority;
-    uint32_t stamp; /* The owner's. */
+    bool is_last; /* Of its priority. */
 } GfiQueueItem;
+
+/* The latest arrivals of the priorities that share their low bits: those with no hint yet. */
+typedef struct GfiQueueLane {
+    GfiQueueItem *latest[GFI_QUEUE_LOOKAHEAD];
+    size_t arrivals;
+} GfiQueueLane;
 
 /* Zeroed, it is empty. */
 typedef struct GfiQueue {
-    GfiQueueItem *first;
     struct GfiQueueNode *root;
     struct GfiQueueNode *spare_nodes; /* Kept, so that a warm queue never allocates. */
     size_t spare_count;
     size_t height; /* Levels above the leaves. */
+    GfiQueueLane lanes[GFI_QUEUE_LANES];
 } GfiQueue;
 
 /* False if out of memory, with nothing changed. */
 bool gfi_queue_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item, int32_t priority);
 
-/* Takes the item that was last of its priority out of the tree. */
+/* An item starts a task, whose data follows on the next cache line. */
+GFI_INLINE void gfi_queue_prefetch(const void *item) {
+    GFI_PREFETCH(item);
+    GFI_PREFETCH((const char *)item + 64);
+}
+
+/* The first item of the highest priority below `priority`, which is in use; or NULL. */
+GfiQueueItem *gfi_queue_first_below(const GfiQueue *queue, int32_t priority);
+
+/* These two walk the queue: highest priority first, ties in order of arrival, then NULL. */
+GfiQueueItem *gfi_queue_first(const GfiQueue *queue);
+
+GFI_INLINE GfiQueueItem *gfi_queue_next(const GfiQueue *queue, const GfiQueueItem *item) {
+    if (item->is_last) {
+        return gfi_queue_first_below(queue, item->priority);
+    }
+    if (item->ahead) {
+        gfi_queue_prefetch(item->ahead);
+    }
+    return item->next;
+}
+
 void gfi_queue_forget_last(GfiQueue *queue, const GfiQueueItem *item);
+void gfi_queue_leave_lane(GfiQueue *queue, const GfiQueueItem *item);
 
 GFI_INLINE void gfi_queue_remove(GfiQueue *queue, GfiQueueItem *item) {
-    GfiQueueItem *next = item->next;
-    if (!next || next->priority != item->priority) {
+    if (!item->ahead) {
+        gfi_queue_leave_lane(queue, item);
+    }
+    if (item->is_last) {
         gfi_queue_forget_last(queue, item);
     }
-    if (next) {
-        next->previous = item->previous;
-    }
-    *(item->previous ? &item->previous->next : &queue->first) = next;
+    item->next->previous = item->previous;
+    item->previous->next = item->next;
 }
 
 /* The queue must be empty. */

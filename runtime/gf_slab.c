@@ -17,8 +17,21 @@ static const char *type_name(const GfiSlab *slab) {
     return slab->type ? slab->type->name : "object";
 }
 
+size_t gfi_slab_find(const GfiSlab *slab, const void *object) {
+    size_t found = GFI_NO_SLOT;
+    /* There are few chunks, and no telling which it is: trying all beats a branch to stop early. */
+    for (size_t number = 0; number < slab->chunk_count; number++) {
+        const GfiChunk *chunk = numbered(slab, number);
+        size_t offset = gfi_exact_quotient((uintptr_t)object - (uintptr_t)chunk->objects,
+                                           slab->stride_inverse, slab->stride_shift);
+        size_t is_here = 0 - (size_t)(offset < chunk->used);
+        found ^= (found ^ (number << GFI_OFFSET_BITS | offset)) & is_here;
+    }
+    return found;
+}
+
 size_t gfi_slab_find_live_slowly(const GfiSlab *slab, const void *object) {
-    size_t index = gfi_slab_find_grown(slab, object);
+    size_t index = gfi_slab_find(slab, object);
     return index != GFI_NO_SLOT && (*gfi_slab_generation(slab, index) & 1) ? index : GFI_NO_SLOT;
 }
 
@@ -220,6 +233,7 @@ void gfi_slab_free_chunks(GfiSlab *slab, uint32_t chunks) {
             }
         }
         free_chunk(slab, chunk);
+        slab->recent = (GfiChunk){0};
     }
 }
 
@@ -227,6 +241,8 @@ GfResult gfi_slab_begin_clear(GfiSlab *slab) {
     GfResult result = gfi_slab_check_idle(slab, "clear or destroy the pool");
     if (result == GF_OK) {
         slab->clearing = true;
+        slab->recent = (GfiChunk){0};
+        slab->top = NULL;
         slab->vacancy = GFI_NO_SLOT;
     }
     return result;

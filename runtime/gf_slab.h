@@ -1,7 +1,7 @@
 /* Internal: slots that never move, each with a generation. The layouts, caches and task pools keep
  * their objects here, and differ in how they choose a free slot.
  *
- * The first chunk has the configured capacity, and the inline paths look only at it. Growth adds
+ * The first chunk has the configured capacity, and lookups try it first. Growth adds
  * chunks, each at least as large as all before it. A slot's index is its chunk's number above its
  * offset in that chunk.
  *
@@ -23,15 +23,24 @@ typedef struct GfiChunk {
     size_t capacity;
 } GfiChunk;
 
+typedef struct GfiSlot {
+    void *object;
+    size_t index;
+} GfiSlot;
+
 /* How many bytes a layout wants behind the generations of a chunk with `capacity` slots. */
 typedef size_t (*GfiSideBytesFn)(size_t capacity);
 
 typedef struct GfiSlab {
-    GfiChunk first;
-    size_t vacancy; /* Where the layout looks first for a free slot; GFI_NO_SLOT after a clear. */
+    /* Where the layouts look first for a free slot. A clear resets all three. */
+    GfiChunk recent; /* stable: a copy of the chunk used last, whose mark may lag. */
+    char *top;       /* stable: the newest free slot. */
+    size_t vacancy;  /* compact: no slot below this index is free. */
+
     uint64_t acquired;
     uint64_t released; /* Also tells a cursor that what it saw may be gone. */
-    GfiChunk *more;    /* By number; entry 0 is unused, and so is any with no capacity. */
+    GfiChunk first;
+    GfiChunk *more; /* By number; entry 0 is unused, and so is any with no capacity. */
     uint32_t chunk_count;
     uint32_t filling;          /* No chunk below this number has room past its mark. */
     uint32_t fresh_generation; /* Above all that trimmed chunks ever issued. */
@@ -137,19 +146,8 @@ GFI_INLINE bool gfi_slab_has_slot(const GfiSlab *slab, size_t index) {
            gfi_slot_offset(index) < gfi_slab_chunk(slab, index)->used;
 }
 
-/* The index of the slot past the first chunk that is at this address and under its chunk's mark,
- * or GFI_NO_SLOT. The last chunk is the largest, so the search starts there. */
-GFI_INLINE size_t gfi_slab_find_grown(const GfiSlab *slab, const void *object) {
-    for (size_t number = slab->chunk_count; number-- > 1;) {
-        const GfiChunk *chunk = &slab->more[number];
-        size_t offset = gfi_exact_quotient((uintptr_t)object - (uintptr_t)chunk->objects,
-                                           slab->stride_inverse, slab->stride_shift);
-        if (offset < chunk->used) {
-            return number << GFI_OFFSET_BITS | offset;
-        }
-    }
-    return GFI_NO_SLOT;
-}
+/* The index of the slot at this address, if it is under its chunk's mark; or GFI_NO_SLOT. */
+size_t gfi_slab_find(const GfiSlab *slab, const void *object);
 
 size_t gfi_slab_find_live_slowly(const GfiSlab *slab, const void *object);
 

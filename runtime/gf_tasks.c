@@ -13,10 +13,6 @@ uint64_t gf_tag(const char *name) {
     return hash ? hash : 1;
 }
 
-static GfiTask *task_of(GfiQueueItem *item) {
-    return (GfiTask *)(void *)item;
-}
-
 /* `working` and `free_agents` are one block, sized with the agents so that update never fails. */
 static bool make_agent_room(GfiTasks *tasks, size_t room) {
     const GfiHost *host = &tasks->slab.host;
@@ -84,13 +80,13 @@ void *gfi_tasks_new_agent(GfiTasks *tasks, GfResult *result) {
     }
     bool has_room =
         tasks->agent_count < tasks->agent_room || make_agent_room(tasks, 2 * tasks->agent_room);
-    size_t index = has_room ? gfi_stable_take(&tasks->agents) : GFI_NO_SLOT;
-    if (index == GFI_NO_SLOT) {
+    void *agent = has_room ? gfi_stable_take(&tasks->agents).object : NULL;
+    if (!agent) {
         *result = tasks->agent_count == GFI_MAX_OBJECTS ? GF_ERR_LIMIT : GF_ERR_OUT_OF_MEMORY;
         return NULL;
     }
     tasks->agent_count++;
-    return gfi_slab_object(&tasks->agents, index, tasks->type->agent.stride);
+    return agent;
 }
 
 GfiTask *gfi_tasks_add(GfiTasks *tasks, int32_t priority, GfiHandle *handle) {
@@ -99,23 +95,27 @@ GfiTask *gfi_tasks_add(GfiTasks *tasks, int32_t priority, GfiHandle *handle) {
         return NULL;
     }
     GfiSlab *slab = &tasks->slab;
-    size_t stride = tasks->type->task.stride;
-    size_t slot = gfi_stable_take(slab);
-    if (GFI_UNLIKELY(slot == GFI_NO_SLOT)) {
+    if (GFI_UNLIKELY(slab->acquired == slab->released) && slab->more && !slab->hook_depth) {
+        /* Tasks end out of order, which scatters the free list. An empty pool starts afresh, so
+         * that the next long queue lies in memory in order of arrival. */
+        gfi_slab_begin_clear(slab);
+        gfi_slab_end_clear(slab);
+    }
+    GfiSlot slot = gfi_stable_take(slab);
+    GfiTask *task = slot.object;
+    if (GFI_UNLIKELY(!task)) {
         return NULL;
     }
-    GfiTask *task = gfi_slab_object(slab, slot, stride);
     if (GFI_UNLIKELY(!gfi_queue_add(&tasks->queue, &slab->host, &task->item, priority))) {
-        gfi_stable_recycle(slab, slot, stride);
+        gfi_stable_recycle(slab, slot.index, tasks->type->task.stride);
         return NULL;
     }
-    uint32_t *generation = gfi_slab_generation(slab, slot);
+    uint32_t *generation = gfi_slab_generation(slab, slot.index);
     gfi_slab_issue(slab, generation, task);
-    task->item.stamp = tasks->pass;
-    task->place = GFI_TASK_WAITING;
-    task->slot = (uint32_t)slot;
+    task->place = GFI_TASK_WAITING | tasks->pass;
+    task->slot = (uint32_t)slot.index;
     tasks->waiting_count++;
-    *handle = (GfiHandle){(uint32_t)slot, *generation};
+    *handle = (GfiHandle){(uint32_t)slot.index, *generation};
     return task;
 }
 
@@ -138,13 +138,13 @@ static void close_gaps(GfiTasks *tasks) {
 void gfi_tasks_begin_starting(GfiTasks *tasks) {
     close_gaps(tasks);
     tasks->current = NULL;
-    tasks->next_offer = task_of(tasks->queue.first);
+    tasks->next_offer = gfi_tasks_first_queued(tasks);
     tasks->pass++;
 }
 
 GFI_INLINE void leave_queue(GfiTasks *tasks, GfiTask *task) {
     if (tasks->next_offer == task) {
-        tasks->next_offer = task_of(task->item.next);
+        tasks->next_offer = gfi_tasks_next_queued(tasks, task);
     }
     gfi_queue_remove(&tasks->queue, &task->item);
 }
@@ -161,7 +161,7 @@ void gfi_tasks_resume(GfiTasks *tasks) {
 }
 
 void gfi_tasks_put_back(GfiTasks *tasks) {
-    tasks->starting.task->place = GFI_TASK_WAITING;
+    tasks->starting.task->place = GFI_TASK_WAITING | tasks->pass;
     tasks->waiting_count++;
     tasks->current = tasks->starting.task = NULL;
 }
@@ -170,7 +170,7 @@ void gfi_tasks_put_back(GfiTasks *tasks) {
 GFI_INLINE void *take_out(GfiTasks *tasks, GfiTask *task) {
     void *agent = NULL;
     if (task->place >= GFI_TASK_STARTING) {
-        tasks->waiting_count -= task->place == GFI_TASK_WAITING;
+        tasks->waiting_count -= task->place >= GFI_TASK_WAITING;
         leave_queue(tasks, task);
     } else {
         agent = tasks->working[task->place].agent;
@@ -222,8 +222,8 @@ static bool matches(const GfiTasks *tasks, const GfiTask *task, const uint64_t *
 GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, const uint64_t *tag) {
     GfiRemoval removal = {NULL, 0};
     GfiTask *last = NULL;
-    for (GfiTask *task = task_of(tasks->queue.first), *next; task; task = next) {
-        next = task_of(task->item.next);
+    for (GfiTask *task = gfi_tasks_first_queued(tasks), *next; task; task = next) {
+        next = gfi_tasks_next_queued(tasks, task);
         if (matches(tasks, task, tag)) {
             add_to_removal(tasks, task, &removal, &last);
         }
@@ -279,8 +279,9 @@ size_t gfi_tasks_list(const GfiTasks *tasks, const uint64_t *tag, void *out, siz
     if (matches(tasks, tasks->starting.task, tag)) {
         count = add_to_list(tasks->starting.task, out, max, count);
     }
-    for (GfiTask *task = task_of(tasks->queue.first); task; task = task_of(task->item.next)) {
-        if (task->place == GFI_TASK_WAITING && matches(tasks, task, tag)) {
+    for (GfiTask *task = gfi_tasks_first_queued(tasks); task;
+         task = gfi_tasks_next_queued(tasks, task)) {
+        if (task->place >= GFI_TASK_WAITING && matches(tasks, task, tag)) {
             count = add_to_list(task, out, max, count);
         }
     }

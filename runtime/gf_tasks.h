@@ -53,9 +53,11 @@ uint64_t gf_tag(const char *name);
 
 /* ---- Internal from here on. ---- */
 
-/* Where a task is, unless it is working: then its place is its position among the working. */
-#define GFI_TASK_WAITING UINT32_MAX
-#define GFI_TASK_STARTING (UINT32_MAX - 1) /* Still in the queue, but offered to an agent. */
+/* A working task's place is its position among the working. A waiting task's has the top bit set,
+ * above the number of the last starting pass that it was added in or offered by. */
+#define GFI_TASK_WAITING (UINT32_C(1) << 31)
+#define GFI_TASK_STARTING (GFI_TASK_WAITING - 1) /* Still in the queue, but offered to an agent. \
+                                                  */
 
 /* The first member of every task. */
 typedef struct GfiTask {
@@ -92,7 +94,7 @@ typedef struct GfiTasks {
     size_t agent_count;
     size_t agent_room;
     size_t waiting_count;
-    uint32_t pass; /* Counts starting passes. A task is stamped with it when it is added. */
+    uint32_t pass; /* Counts starting passes. */
     bool paused;
     bool closing;
     GfiQueue queue;
@@ -118,14 +120,24 @@ GFI_INLINE void gfi_tasks_free_agent(GfiTasks *tasks, void *agent) {
 /* Queues a task whose other members the caller sets. NULL if it cannot. */
 GfiTask *gfi_tasks_add(GfiTasks *tasks, int32_t priority, GfiHandle *handle);
 
+/* These two walk the waiting tasks, and the one that is starting, in order. */
+GFI_INLINE GfiTask *gfi_tasks_first_queued(const GfiTasks *tasks) {
+    return (GfiTask *)(void *)gfi_queue_first(&tasks->queue);
+}
+
+GFI_INLINE GfiTask *gfi_tasks_next_queued(const GfiTasks *tasks, const GfiTask *task) {
+    return (GfiTask *)(void *)gfi_queue_next(&tasks->queue, &task->item);
+}
+
 /* ---- The starting pass ---- */
 
 void gfi_tasks_begin_starting(GfiTasks *tasks);
 
 /* Whether a task that waited when the pass began is still to be offered. */
 GFI_INLINE bool gfi_tasks_have_offer(GfiTasks *tasks) {
-    while (tasks->next_offer && GFI_UNLIKELY(tasks->next_offer->item.stamp == tasks->pass)) {
-        tasks->next_offer = (GfiTask *)(void *)tasks->next_offer->item.next;
+    while (tasks->next_offer &&
+           GFI_UNLIKELY(tasks->next_offer->place == (GFI_TASK_WAITING | tasks->pass))) {
+        tasks->next_offer = gfi_tasks_next_queued(tasks, tasks->next_offer);
     }
     return tasks->next_offer != NULL;
 }
@@ -133,7 +145,7 @@ GFI_INLINE bool gfi_tasks_have_offer(GfiTasks *tasks) {
 /* Pairs that task with a free agent. Follow with resume, put_back or take. */
 GFI_INLINE GfiWork gfi_tasks_offer(GfiTasks *tasks) {
     GfiWork work = {tasks->next_offer, tasks->free_agents[--tasks->free_count]};
-    tasks->next_offer = (GfiTask *)(void *)work.task->item.next;
+    tasks->next_offer = gfi_tasks_next_queued(tasks, work.task);
     tasks->waiting_count--;
     tasks->current = work.task;
     tasks->starting = work;
@@ -191,7 +203,7 @@ size_t gfi_tasks_list(const GfiTasks *tasks, const uint64_t *tag, void *out, siz
 GfTaskCounts gfi_tasks_counts(const GfiTasks *tasks);
 
 GFI_INLINE GfTaskStatus gfi_task_status(const GfiTask *task, bool done) {
-    if (task->place == GFI_TASK_WAITING) {
+    if (task->place >= GFI_TASK_WAITING) {
         return GF_TASK_TODO;
     }
     return done ? GF_TASK_DONE : GF_TASK_DOING;

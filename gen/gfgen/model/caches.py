@@ -13,7 +13,7 @@ from gfgen.schema.tables import CacheTable
 
 _CALLS = """
     init destroy add contains find get get_by_id put remove end_scene update handle resolve stats
-    list type get_from
+    list type
 """
 _NAMES = {
     "cache": "{T}Cache",
@@ -21,6 +21,7 @@ _NAMES = {
     "id": "{T}CacheId",
     "slot": "{T}CacheSlot_",
     "each": "{U}_EACH",
+    "get_from": "{t}_cache_get_from_",
     "cursor": "{t}_cache_cursor_",
     **{call: f"{{t}}_cache_{call}" for call in _CALLS.split()},
 }
