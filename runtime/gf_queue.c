@@ -21,12 +21,17 @@ typedef struct Path {
 } Path;
 
 /* The slot of the first key that is not below `priority`. It has no branch, and is vectorised. */
-static size_t rank(const Node *node, int32_t priority) {
+GFI_INLINE size_t rank(const Node *node, int32_t priority) {
+    enum { QUARTER = FANOUT / 4 };
+    const int32_t *keys = node->keys;
+    size_t quarters = (size_t)(keys[QUARTER - 1] < priority) + (keys[2 * QUARTER - 1] < priority) +
+                      (keys[3 * QUARTER - 1] < priority);
+    keys += quarters * QUARTER;
     uint32_t below = 0;
-    for (size_t slot = 0; slot < FANOUT; slot++) {
-        below += node->keys[slot] < priority;
+    for (size_t slot = 0; slot < QUARTER; slot++) {
+        below += keys[slot] < priority;
     }
-    return below;
+    return quarters * QUARTER + below;
 }
 
 GFI_INLINE void prefetch_node(const Node *node) {
@@ -43,6 +48,8 @@ GFI_INLINE void descend(const GfiQueue *queue, int32_t priority, Path *path) {
         path->nodes[level] = node;
         path->slots[level] = slot;
         node = node->values[slot];
+    }
+    if (queue->height) {
         prefetch_node(node);
     }
     path->nodes[0] = node;

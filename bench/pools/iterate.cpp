@@ -1,6 +1,9 @@
 // Adding velocity to position for each live object in 100k slots.
 #include "contestants.hpp"
 
+extern "C" void move_rows(const RowPool *pool);
+extern "C" void move_structs(Stable *objects, size_t count);
+
 namespace {
 
 constexpr size_t SLOTS = 100000;
@@ -66,10 +69,13 @@ std::function<void()> pointer_list(std::shared_ptr<Pool> pool, size_t live, bool
     });
 }
 
-std::function<void()> plain_array(size_t live) {
+std::function<void()> plain_array(size_t live, bool at_o3) {
     std::shared_ptr<Object> block(
         static_cast<Object *>(std::aligned_alloc(64, live * sizeof(Object))), std::free);
     std::memset(block.get(), 0, live * sizeof(Object));
+    if (at_o3) {
+        return passes([block, live] { move_structs(block.get(), live); });
+    }
     return passes([block, live] {
         for (Object *object = block.get(), *end = object + live; object != end; object++) {
             step(*object);
@@ -82,14 +88,7 @@ std::function<void()> columns(size_t live) {
     GfPoolConfig config = with_capacity(SLOTS);
     bench::require(row_pool_init(pool.get(), &config) == GF_OK, "init");
     bench::require(row_acquire_many(pool.get(), nullptr, live) == live, "acquire");
-    return passes([pool] {
-        RowColumns rows = row_columns(pool.get());
-        for (size_t i = 0; i < rows.count; i++) {
-            GfVec3 position = rows.position[i], velocity = rows.velocity[i];
-            rows.position[i] = {position.x + velocity.x, position.y + velocity.y,
-                                position.z + velocity.z};
-        }
-    });
+    return passes([pool] { move_rows(pool.get()); });
 }
 
 void compare(size_t percent, bool churn) {
@@ -99,7 +98,8 @@ void compare(size_t percent, bool churn) {
         return;
     }
     std::vector<bench::Contestant> all = {
-        {"array", plain_array(live)},
+        {"array", plain_array(live, false)},
+        {"array, -O3", plain_array(live, true)},
         {"compact", own_loop<GfCompact>(live, churn)},
         {"stable", own_loop<GfStable>(live, churn)},
         {"soa", columns(live)},

@@ -32,6 +32,7 @@ _WITH_POINTERS = {
     "handle": "{t}_handle",
     "resolve": "{t}_resolve",
     "each": "{U}_EACH",
+    "release_all": "{t}_pool_release_all",
     "cursor": "{t}_pool_cursor_",
 }
 _WITH_COLUMNS = {
@@ -110,9 +111,8 @@ class Pools:
     headers: tuple[str, ...]
 
     @property
-    def clearing_order(self) -> list[Pool]:
-        """Pools with release hooks go first, while the objects that those may release are live."""
-        return sorted(self.each, key=lambda pool: "release" not in pool.hooks)
+    def have_release_hooks(self) -> bool:
+        return any("release" in pool.hooks for pool in self.each)
 
 
 def is_array(field_type: FieldType) -> bool:
