@@ -341,29 +341,40 @@ GfResult gfi_cache_prewarm(GfiCache *cache, GfiNamedPool *pool, size_t count) {
 /* ---- Statistics ---- */
 
 static GfCacheStats stats_from(uint64_t created, uint64_t destroyed, uint64_t acquired,
-                               uint64_t released) {
+                               uint64_t released, size_t bytes) {
     size_t live = (size_t)(acquired - released);
     size_t idle = (size_t)(created - destroyed) - live;
-    return (GfCacheStats){live, idle, created, destroyed, acquired, released};
+    return (GfCacheStats){live, idle, created, destroyed, acquired, released, bytes};
 }
 
-static GfCacheStats pool_stats(const GfiNamedPool *pool) {
-    return stats_from(pool->created, pool->destroyed, pool->acquired, pool->released);
+static size_t own_bytes(const GfiNamedPool *pool) {
+    return pool->bytes + pool->idle_room * sizeof *pool->idle;
+}
+
+static GfCacheStats pool_stats(const GfiCache *cache, const GfiNamedPool *pool) {
+    size_t bytes = own_bytes(pool) + pool->objects * cache->type->slot.stride;
+    return stats_from(pool->created, pool->destroyed, pool->acquired, pool->released, bytes);
 }
 
 GfCacheStats gfi_cache_stats(const GfiCache *cache, const char *name) {
-    if (!name) {
-        const GfiSlab *slab = &cache->slab;
-        return stats_from(cache->created, cache->destroyed, slab->acquired, slab->released);
+    if (name) {
+        const GfiNamedPool *pool = gfi_cache_find(cache, name);
+        return pool ? pool_stats(cache, pool) : (GfCacheStats){0};
     }
-    const GfiNamedPool *pool = gfi_cache_find(cache, name);
-    return pool ? pool_stats(pool) : (GfCacheStats){0};
+    const GfiSlab *slab = &cache->slab;
+    size_t bytes = slab->bytes + cache->pool_room * sizeof *cache->pools +
+                   cache->names.capacity * sizeof *cache->names.entries;
+    for (size_t i = 0; i < cache->pool_room; i++) {
+        bytes += cache->pools[i] ? own_bytes(cache->pools[i]) : 0;
+    }
+    return stats_from(cache->created, cache->destroyed, slab->acquired, slab->released, bytes);
 }
 
 size_t gfi_cache_list(const GfiCache *cache, GfNamedCacheStats *out, size_t max) {
     for (size_t i = 0, count = 0; i < cache->pool_room && count < max; i++) {
         if (cache->pools[i]) {
-            out[count++] = (GfNamedCacheStats){cache->pools[i]->name, pool_stats(cache->pools[i])};
+            out[count++] =
+                (GfNamedCacheStats){cache->pools[i]->name, pool_stats(cache, cache->pools[i])};
         }
     }
     return cache->names.count;

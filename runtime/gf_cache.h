@@ -24,6 +24,7 @@ typedef struct GfCacheStats {
     uint64_t destroyed;
     uint64_t acquired; /**< Gets. */
     uint64_t released; /**< Puts, by removal too. */
+    size_t bytes;      /**< Held from the allocator; for a named pool, by its objects and itself. */
 } GfCacheStats;
 
 /** A row of a cache's list of named pools. */

@@ -154,6 +154,16 @@ static GFI_NOINLINE bool add_priority(GfiQueue *queue, const GfiHost *host, cons
     return true;
 }
 
+bool gfi_queue_init(GfiQueue *queue, const GfiHost *host, size_t priorities) {
+    /* Nodes start half full, and a split may need one on each level. */
+    size_t nodes = priorities <= FANOUT ? 1 : priorities / (FANOUT / 2 - 1) + 4;
+    if (!reserve_spares(queue, host, nodes)) {
+        return false;
+    }
+    queue->root = take_spare(queue);
+    return true;
+}
+
 static GfiQueueLane *lane_of(GfiQueue *queue, const GfiQueueItem *item) {
     return &queue->lanes[(uint32_t)item->priority % GFI_QUEUE_LANES];
 }
@@ -177,12 +187,6 @@ void gfi_queue_leave_lane(GfiQueue *queue, const GfiQueueItem *item) {
 }
 
 bool gfi_queue_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item, int32_t priority) {
-    if (GFI_UNLIKELY(!queue->root)) {
-        if (!reserve_spares(queue, host, 1)) {
-            return false;
-        }
-        queue->root = take_spare(queue);
-    }
     Path path;
     descend(queue, priority, &path);
     Node *leaf = path.nodes[0];

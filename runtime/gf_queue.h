@@ -32,7 +32,6 @@ typedef struct GfiQueueLane {
     size_t arrivals;
 } GfiQueueLane;
 
-/* Zeroed, it is empty. */
 typedef struct GfiQueue {
     struct GfiQueueNode *root;
     struct GfiQueueNode *spare_nodes; /* Kept, so that a warm queue never allocates. */
@@ -40,6 +39,9 @@ typedef struct GfiQueue {
     size_t height; /* Levels above the leaves. */
     GfiQueueLane lanes[GFI_QUEUE_LANES];
 } GfiQueue;
+
+/* Sets up a zeroed queue, with room for this many priorities. False if out of memory. */
+bool gfi_queue_init(GfiQueue *queue, const GfiHost *host, size_t priorities);
 
 /* False if out of memory, with nothing changed. */
 bool gfi_queue_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item, int32_t priority);

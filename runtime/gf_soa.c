@@ -19,7 +19,7 @@ static uint64_t column_bytes(const GfiSoa *soa, size_t size, size_t capacity) {
 }
 
 static uint64_t block_bytes(const GfiSoa *soa, size_t capacity) {
-    uint64_t bytes = column_bytes(soa, sizeof *soa->row_slots, capacity);
+    uint64_t bytes = column_bytes(soa, sizeof *soa->rows, capacity);
     for (size_t i = 0; i < soa->type->column_count; i++) {
         bytes += column_bytes(soa, soa->type->column_sizes[i], capacity);
     }
@@ -39,15 +39,15 @@ void gfi_soa_repoison(const GfiSoa *soa, size_t old_count) {
 }
 
 static void free_block(GfiSoa *soa) {
-    if (soa->row_slots) {
+    if (soa->rows) {
         size_t bytes = (size_t)block_bytes(soa, soa->row_capacity);
-        GFI_UNPOISON(soa->row_slots, bytes);
-        gfi_free(&soa->host, soa->row_slots, bytes);
+        GFI_UNPOISON(soa->rows, bytes);
+        gfi_free(&soa->host, soa->rows, bytes);
     }
 }
 
 static void move_rows(GfiSoa *soa, char *block, size_t capacity) {
-    char *column = block + column_bytes(soa, sizeof *soa->row_slots, capacity);
+    char *column = block + column_bytes(soa, sizeof *soa->rows, capacity);
     for (size_t i = 0; i < soa->type->column_count; i++) {
         size_t size = soa->type->column_sizes[i];
         size_t bytes = (size_t)column_bytes(soa, size, capacity);
@@ -59,14 +59,14 @@ static void move_rows(GfiSoa *soa, char *block, size_t capacity) {
         column += bytes;
     }
     if (soa->count) {
-        memcpy(block, soa->row_slots, soa->count * sizeof *soa->row_slots);
+        memcpy(block, soa->rows, soa->count * sizeof *soa->rows);
     }
     free_block(soa);
-    soa->row_slots = (void *)block;
+    soa->rows = (void *)block;
     soa->row_capacity = capacity;
 }
 
-static bool grow_slots(GfiSoa *soa, size_t capacity) {
+static bool grows(GfiSoa *soa, size_t capacity) {
     GfiSoaSlot *slots = gfi_alloc_array(&soa->host, capacity, sizeof *slots, _Alignof(GfiSoaSlot));
     if (!slots) {
         return false;
@@ -89,7 +89,7 @@ static GfResult resize(GfiSoa *soa, size_t capacity) {
     char *block =
         bytes == (size_t)bytes ? gfi_alloc(&soa->host, (size_t)bytes, column_align(soa)) : NULL;
     size_t slots = capacity + soa->retired;
-    if (!block || (slots > soa->slot_capacity && !grow_slots(soa, slots))) {
+    if (!block || (slots > soa->slot_capacity && !grows(soa, slots))) {
         gfi_free(&soa->host, block, (size_t)bytes);
         return GF_ERR_OUT_OF_MEMORY;
     }

@@ -28,7 +28,9 @@ typedef struct GfiSoa {
     size_t slots_used; /* Slots past this mark are free, whatever their generation. */
     size_t slot_capacity;
     size_t retired;
-    uint32_t *row_slots; /* The start of the block that also holds the columns. */
+    /* Each row's handle, so that a release writes to its slot without waiting to read it. This is
+     * the start of the block that also holds the columns. */
+    GfiHandle *rows;
     size_t row_capacity;
     size_t first_capacity;
     void **columns; /* The generated pool's array. */
@@ -63,7 +65,7 @@ GFI_INLINE GfiHandle gfi_soa_acquire(GfiSoa *soa) {
     handle.generation = ++slot->generation;
     soa->vacancy = slot->row;
     slot->row = (uint32_t)row;
-    soa->row_slots[row] = handle.index;
+    soa->rows[row] = handle;
     soa->acquired++;
     if (GFI_POISONING) {
         gfi_soa_repoison(soa, row);
@@ -77,12 +79,8 @@ GFI_INLINE size_t gfi_soa_row(const GfiSoa *soa, uint32_t index, uint32_t genera
 }
 
 GFI_INLINE GfiHandle gfi_soa_handle(const GfiSoa *soa, size_t row) {
-    GfiHandle handle = {0, 0};
-    if (GFI_LIKELY(row < soa->count)) {
-        handle.index = soa->row_slots[row];
-        handle.generation = soa->slots[handle.index].generation;
-    }
-    return handle;
+    GfiHandle none = {0, 0};
+    return GFI_LIKELY(row < soa->count) ? soa->rows[row] : none;
 }
 
 GfResult gfi_soa_refuse_row(const GfiSoa *soa, size_t row);
@@ -91,13 +89,14 @@ void gfi_soa_retire_slot(GfiSoa *soa);
 
 /* Drops a row, once the caller has copied the last row's fields over it. */
 GFI_INLINE void gfi_soa_release(GfiSoa *soa, size_t row) {
-    uint32_t index = soa->row_slots[row];
-    uint32_t moved = soa->row_slots[--soa->count];
-    soa->row_slots[row] = moved;
-    soa->slots[moved].row = (uint32_t)row;
-    if (GFI_LIKELY(++soa->slots[index].generation != GFI_RETIRED)) {
-        soa->slots[index].row = (uint32_t)soa->vacancy;
-        soa->vacancy = index;
+    GfiHandle gone = soa->rows[row];
+    GfiHandle moved = soa->rows[--soa->count];
+    GfiSoaSlot freed = {gone.generation + 1, (uint32_t)soa->vacancy};
+    soa->rows[row] = moved;
+    soa->slots[moved.index].row = (uint32_t)row;
+    soa->slots[gone.index] = freed;
+    if (GFI_LIKELY(freed.generation != GFI_RETIRED)) {
+        soa->vacancy = gone.index;
     } else {
         gfi_soa_retire_slot(soa);
     }

@@ -3,6 +3,9 @@
 /* Twice the agents, so that closing the gaps in `working` is rare even in the worst case. */
 enum { WORK_PER_AGENT = 2 };
 
+/* More distinct priorities than this, waiting at once, allocate the first time. */
+enum { FIRST_PRIORITIES = 256 };
+
 #define BYTES_PER_AGENT (WORK_PER_AGENT * sizeof(GfiWork) + sizeof(void *))
 
 uint64_t gf_tag(const char *name) {
@@ -45,7 +48,8 @@ GfResult gfi_tasks_init(GfiTasks *tasks, const GfiTasksType *type, const GfTasks
         result = agents > GFI_MAX_OBJECTS ? GF_ERR_LIMIT
                                           : gfi_stable_init(&tasks->agents, &type->agent, &pool);
     }
-    if (result == GF_OK && !make_agent_room(tasks, pool.capacity)) {
+    if (result == GF_OK && (!make_agent_room(tasks, pool.capacity) ||
+                            !gfi_queue_init(&tasks->queue, &tasks->slab.host, FIRST_PRIORITIES))) {
         result = GF_ERR_OUT_OF_MEMORY;
     }
     if (result != GF_OK) {

@@ -39,6 +39,8 @@ _WITH_COLUMNS = {
     "columns_type": "{T}Columns",
     "column_sizes": "{t}_column_sizes",
     "columns": "{t}_columns",
+    "acquire_copy": "{t}_acquire_copy",
+    "fill_rows": "{t}_fill_rows",
     "index": "{t}_index",
     "handle_at": "{t}_handle_at",
     "release_at": "{t}_release_at",
