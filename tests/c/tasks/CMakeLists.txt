@@ -1,0 +1,15 @@
+gfgen_add_library(tasks_jobs SCHEMA jobs.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/jobs")
+gfgen_add_library(tasks_errands SCHEMA errands.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/errands")
+
+add_library(tasks_rig OBJECT rig.c)
+target_link_libraries(tasks_rig PUBLIC tasks_jobs test_support)
+
+foreach(part rules reentry queue traces)
+  gfgen_add_suite(tasks_${part} SOURCES test_${part}.c LIBRARIES tasks_rig tasks_jobs)
+endforeach()
+gfgen_add_suite(tasks_model SOURCES test_model.c LIBRARIES tasks_errands)
+
+file(GLOB traces CONFIGURE_DEPENDS traces/*.txt)
+list(JOIN traces "\",\n\"" traces)
+file(CONFIGURE OUTPUT trace_paths.h CONTENT "\"@traces@\"\n" @ONLY)
+target_include_directories(test_tasks_traces PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
