@@ -1,7 +1,10 @@
 """The error that every command reports as bad input, and the wording that messages share."""
 
+import bisect
 import difflib
 from collections.abc import Iterable
+
+_NEIGHBOURS = 15
 
 
 class InputError(Exception):
@@ -23,8 +26,25 @@ def one_of(words: Iterable[str]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
+def _alphabetical_neighbours(word: str, words: Iterable[str]) -> list[str]:
+    ordered = sorted(words)
+    place = bisect.bisect(ordered, word)
+    return ordered[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS]
+
+
+def nearest(word: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `word` is a near miss for, if any."""
+    by_folded = {candidate.lower(): candidate for candidate in reversed(list(candidates))}
+    folded, compared = word[:80].lower(), list(by_folded)
+    if len(compared) > 10 * _NEIGHBOURS:
+        # Comparing is slow, and a slip leaves the start or the end of a word alone.
+        by_ending = _alphabetical_neighbours(folded[::-1], (each[::-1] for each in compared))
+        compared = _alphabetical_neighbours(folded, compared) + [each[::-1] for each in by_ending]
+    close = difflib.get_close_matches(folded, compared, n=1, cutoff=0.65)
+    return by_folded[close[0]] if close else None
+
+
 def did_you_mean(word: str, candidates: Iterable[str]) -> str:
     """Gives `; did you mean 'x'?` for a near miss, and otherwise nothing."""
-    by_folded = {candidate.lower(): candidate for candidate in reversed(list(candidates))}
-    close = difflib.get_close_matches(word[:80].lower(), by_folded, n=1, cutoff=0.65)
-    return f"; did you mean {quote(by_folded[close[0]])}?" if close else ""
+    meant = nearest(word, candidates)
+    return f"; did you mean {quote(meant)}?" if meant else ""

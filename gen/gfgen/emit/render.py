@@ -6,6 +6,7 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gfgen.emit.banner import banner
+from gfgen.emit.runtime import included_stems
 from gfgen.emit.wrap import wrap_long_lines
 from gfgen.model.build import Model
 from gfgen.model.c_text import string_literal
@@ -21,6 +22,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        optimized=False,  # Folding constants costs more than it saves in one run.
     )
     environment.filters["c_string"] = string_literal
     return environment
@@ -39,11 +41,14 @@ def _runtime_revision() -> str:
 def render_project(model: Model) -> dict[str, str]:
     """The text of each generated file, by name."""
     name = model.project.name
-    templates = {f"{name}.h": "main.h.j2"}
-    for concern in model.concerns:
-        templates |= {f"{name}_{concern}.{kind}": f"{concern}.{kind}.j2" for kind in "hc"}
     values = {**vars(model), "concerns": model.concerns, "revision": _runtime_revision()}
-    return {
-        file: banner(file, name) + render(template, **values)
-        for file, template in templates.items()
+    texts = {
+        f"{name}_{concern}.{kind}": render(f"{concern}.{kind}.j2", **values)
+        for concern in model.concerns
+        for kind in "hc"
     }
+    # The runtime comes first, so that its variables cannot shadow a type of the schema.
+    headers = [text for file, text in texts.items() if file.endswith(".h")]
+    runtime_headers = sorted({f"{stem}.h" for text in headers for stem in included_stems(text)})
+    texts[f"{name}.h"] = render("main.h.j2", **values, runtime_headers=runtime_headers)
+    return {file: banner(file, name) + text for file, text in texts.items()}

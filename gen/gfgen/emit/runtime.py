@@ -6,7 +6,12 @@ from collections.abc import Iterable
 from gfgen.emit.banner import RUNTIME_OWNER, banner
 from gfgen.resources import RUNTIME
 
-_INCLUDE = re.compile(r'^#include "(gf_\w+)\.h"', re.MULTILINE)
+_INCLUDE = re.compile(r'\n#include "(gf_\w+)\.h"')
+
+
+def included_stems(text: str) -> list[str]:
+    """The runtime headers that a text includes, without `.h`."""
+    return _INCLUDE.findall(f"\n{text}")
 
 
 def _copy(name: str) -> str:
@@ -22,7 +27,7 @@ def runtime_for(sources: Iterable[str]) -> dict[str, str]:
     files: dict[str, str] = {}
     unread = list(sources)
     while unread:
-        for stem in _INCLUDE.findall(unread.pop()):
+        for stem in included_stems(unread.pop()):
             for name in (f"{stem}.h", f"{stem}.c"):
                 if name not in files and (RUNTIME / name).is_file():
                     files[name] = _copy(name)

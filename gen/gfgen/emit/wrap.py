@@ -5,6 +5,7 @@ import textwrap
 
 WIDTH = 100
 
+_LONG_LINE = re.compile(rf"^.{{{WIDTH + 1},}}", re.MULTILINE)
 _PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|/\*.*|[(){}]|, | && | \|\| ')
 _COMMENT = re.compile(r"( *)(/\*\*? | \* )(.*?)( \*/)?")
 
@@ -45,11 +46,11 @@ def _wrap_code(line: str) -> list[str]:
 
 
 def _wrap(line: str) -> list[str]:
-    if len(line) <= WIDTH or line.startswith("#") or line.endswith("\\"):
+    if line.startswith("#") or line.endswith("\\"):
         return [line]
     comment = _COMMENT.fullmatch(line)
     return _wrap_comment(*comment.groups()) if comment else _wrap_code(line)
 
 
 def wrap_long_lines(text: str) -> str:
-    return "\n".join(piece for line in text.split("\n") for piece in _wrap(line))
+    return _LONG_LINE.sub(lambda line: "\n".join(_wrap(line[0])), text)

@@ -11,6 +11,8 @@ from gfgen.model.structs import Struct
 from gfgen.model.types import Types
 from gfgen.schema.tables import CacheTable
 
+MAX_RESET_FIELDS = 4096
+
 _CALLS = """
     init destroy add contains find get get_by_id put remove end_scene update handle resolve stats
     list type
@@ -40,21 +42,22 @@ class Cache:
 class _Resetter:
     def __init__(self, structs: dict[str, Struct]) -> None:
         self._structs = structs
-        self._keeping: set[str] = set()
+        self.copies: dict[str, int] = {}  # For each type that holds a `keep` field.
         for name, struct in structs.items():
             if any(field.keep or self._keeps(field.type) for field in struct.members):
-                self._keeping.add(name)
+                self.copies[name] = sum(self._keeps(each.type) or 1 for each in struct.members)
 
-    def _keeps(self, field_type: FieldType) -> bool:
+    def _keeps(self, field_type: FieldType) -> int:
+        """If it holds a `keep` field, how many fields its reset goes through; otherwise 0."""
         match unwrapped(field_type):
             case StructType(is_class=False, spelling=name):
-                return name in self._keeping
+                return self.copies.get(name, 0)
             case FixedArray(element=inner) | Optional(value=inner):
                 return self._keeps(inner)
-        return False
+        return 0
 
     def whole(self, struct: Struct) -> list[str]:
-        if struct.type.spelling not in self._keeping:
+        if struct.type.spelling not in self.copies:
             return [f"*{struct.variable} = *prefab;"]
         return self._struct(f"{struct.variable}->", "prefab->", struct, 1)
 
@@ -117,6 +120,9 @@ def build_caches(scope: Scope, types: Types) -> tuple[Cache, ...]:
         if name in scope.document.pool:
             pool = scope.diagnostics.cite(("pool", name))
             scope.error(("cache", name), f"{name} has a pool at {pool}, so it cannot have a cache")
+        elif resetter.copies.get(name, 0) > MAX_RESET_FIELDS:
+            message = f"{name} has 'keep' fields among more than {MAX_RESET_FIELDS} nested ones"
+            scope.error(("cache", name), message)
         elif scope.struct(name, ("cache", name), f"cache.{name}"):
             caches.append(_build_cache(scope, types.structs[name], table, resetter))
     return tuple(caches)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gfgen.errors import did_you_mean, one_of, quote
-from gfgen.model.builtins import STRING
+from gfgen.model.builtins import CHAR, STRING
 from gfgen.model.c_text import c_block, float_literal, integer_literal, loop_index, string_literal
 from gfgen.model.enums import Enum
 from gfgen.model.field_types import (
@@ -74,12 +74,13 @@ def _parts(builtin: Builtin, value: object) -> list[tuple[str, str]]:
     """Each number of a value: its path from the value, and its literal."""
     if not builtin.parts:
         return [("", _number(builtin, value))]
+    paths = [path for path, _ in builtin.parts]
+    form = f"[{', '.join(paths)}]" if len(paths) <= 6 else f"{len(paths)} numbers"
+    if not isinstance(value, list) and len(paths) > 1:
+        raise _expected(f"a list of {form}", value)
     numbers = list(_flattened(value))
-    if len(numbers) != len(builtin.parts):
-        raise _BadDefaultError(
-            f"needs a list of {len(builtin.parts)} numbers for {builtin.spelling}, "
-            f"but has {len(numbers)}"
-        )
+    if len(numbers) != len(paths):
+        raise _BadDefaultError(f"must be a list of {form}, not of {len(numbers)} values")
     pairs = zip(builtin.parts, numbers, strict=True)
     return [(f".{path}", _number(part, number)) for (path, part), number in pairs]
 
@@ -94,8 +95,13 @@ def _text(value: object, most_bytes: int) -> tuple[str, int]:
 
 
 class _Assigner:
-    def __init__(self, enums: dict[str, Enum], structs: dict[str, Struct]) -> None:
+    def __init__(self, scope: Scope, enums: dict[str, Enum], structs: dict[str, Struct]) -> None:
+        self._scope = scope
         self._enums = enums
+        self._constants = {
+            name: {constant.name: constant.c_name for constant in enum.constants}
+            for name, enum in enums.items()
+        }
         self._structs = structs
         self.with_defaults: set[str] = set()
 
@@ -136,12 +142,12 @@ class _Assigner:
                 return c_block("", [f"{builtin.c_name} value;", *parts, copy])
             case StructType(is_class=False, spelling=name):
                 return self._fields(place, self._structs[name], value)
-        raise _BadDefaultError(f"cannot be given, as a {field_type.spelling} always starts empty")
+        raise _BadDefaultError(f"cannot be given, as {field_type.spelling} always starts empty")
 
     def _constant(self, enum: Enum, value: object) -> str:
         if not isinstance(value, str):
             return _number(enum.type.integer, value)
-        c_names = {constant.name: constant.c_name for constant in enum.constants}
+        c_names = self._constants[enum.type.spelling]
         if value not in c_names:
             listed = f"; use {one_of(list(c_names)[:12])}" if c_names else ""
             advice = did_you_mean(value, c_names) or listed
@@ -149,6 +155,8 @@ class _Assigner:
         return c_names[value]
 
     def _elements(self, place: str, array: FixedArray, value: object) -> list[str]:
+        if isinstance(value, str) and array.element is CHAR:
+            raise _BadDefaultError(f"is text, which needs string<{array.length}>; char is 16 bits")
         if not isinstance(value, list):
             raise _expected("a list", value)
         if len(value) > array.length:
@@ -165,20 +173,28 @@ class _Assigner:
         types = {field.name: field.type for field in struct.members}
         statements = []
         for name, item in value.items():
-            if name not in types:
-                advice = did_you_mean(name, types)
+            if name in types:
+                statements += self.assigned(f"{place}.{name}", types[name], item)
+            elif not self._is_faulty(struct.type.spelling, name):
+                in_base = "; the base's fields go in base = {...}" if struct.base else ""
+                advice = did_you_mean(name, types) or in_base
                 raise _BadDefaultError(
                     f"sets {quote(name)}, which {struct.type.spelling} lacks{advice}"
                 )
-            statements += self.assigned(f"{place}.{name}", types[name], item)
         return statements
+
+    def _is_faulty(self, owner: str, field: str) -> bool:
+        """Whether the schema has this field, which an error of its own kept out of the model."""
+        table = self._scope.document.type[owner]
+        is_listed = field in table.fields or (field == "base" and table.base is not None)
+        return is_listed or self._scope.was_dropped("type", owner, "fields", field)
 
 
 def build_defaults(
     scope: Scope, enums: dict[str, Enum], structs: dict[str, Struct]
 ) -> tuple[Defaults, ...]:
     """`structs` has each type after those that it holds."""
-    assigner, built = _Assigner(enums, structs), []
+    assigner, built = _Assigner(scope, enums, structs), []
     for name, struct in structs.items():
         statements = []
         for field in struct.members:

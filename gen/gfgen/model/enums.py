@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gfgen.errors import did_you_mean, quote
-from gfgen.model.builtins import ALIASES, BUILTINS, I32
+from gfgen.model.builtins import ALIASES, BUILTINS, I64
 from gfgen.model.c_text import comment_lines, integer_literal
 from gfgen.model.field_types import Builtin, EnumType
 from gfgen.model.naming import snake_case
@@ -32,7 +32,7 @@ class Enum:
     name_function: str
 
 
-def _integer_type(scope: Scope, name: str, table: EnumTable) -> Builtin:
+def _integer_type(scope: Scope, name: str, table: EnumTable) -> Builtin | None:
     found = _INTEGERS.get(ALIASES.get(table.type, table.type))
     if not found:
         scope.error(
@@ -40,7 +40,7 @@ def _integer_type(scope: Scope, name: str, table: EnumTable) -> Builtin:
             f"the type of enum {name} must be an integer type, not {quote(table.type)}"
             + did_you_mean(table.type, _INTEGERS),
         )
-    return found or I32
+    return None if scope.was_dropped("enum", name, "type") else found
 
 
 def build_enum(scope: Scope, name: str, table: EnumTable) -> Enum:
@@ -57,16 +57,17 @@ def build_enum(scope: Scope, name: str, table: EnumTable) -> Enum:
     constants, seen = [], set()
     for key, label, value in entries:
         where = (*path, "values", key)
-        if value not in integer.range:
+        if integer and value not in integer.range:
             scope.error(
                 where,
                 f"{quote(label)} in enum {name} is {show_value(value)}, but {integer.spelling} "
                 f"holds {integer.range[0]} to {integer.range[-1]}",
             )
-        elif scope.namer.check_spelling(label, where):
-            c_name = f"{stem.upper}_{snake_case(label).upper()}"
+        c_name = f"{stem.upper}_{snake_case(label).upper()}"
+        if scope.namer.check_spelling(label, where):
             scope.namer.claim(c_name, where, macro=as_macros)
-            constants.append(Constant(label, c_name, value, integer_literal(value), value in seen))
-            seen.add(value)
-    enum_type = EnumType(name, names.type, stem, integer)
+        literal = integer_literal(value) if integer and value in integer.range else ""
+        constants.append(Constant(label, c_name, value, literal, value in seen))
+        seen.add(value)
+    enum_type = EnumType(name, names.type, stem, integer or I64)
     return Enum(enum_type, comment_lines(table.doc), tuple(constants), as_macros, names.name)

@@ -77,14 +77,14 @@ class Named(FieldType):
 
 @dataclass(frozen=True)
 class EnumType(Named):
-    """See `Model.enums` for its constants."""
+    """See `Types.enums` for its constants."""
 
     integer: Builtin
 
 
 @dataclass(frozen=True)
 class StructType(Named):
-    """See `Model.structs` for its fields."""
+    """See `Types.structs` for its fields."""
 
     is_class: bool
     stands_for: Builtin | None
@@ -173,7 +173,9 @@ class Pointer(FieldType):
     def _is_target(self) -> bool:
         if self.target is None:
             return False
-        return self.target.by_pointer or (self.kind != "ptr" and self.target.spelling == "any")
+        held = unwrapped(self.target)
+        is_any = isinstance(held, Builtin) and held.spelling == "any"
+        return held.by_pointer or (self.kind != "ptr" and is_any)
 
     @property
     def word(self) -> str:

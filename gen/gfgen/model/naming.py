@@ -7,6 +7,7 @@ from gfgen.errors import quote
 from gfgen.model.reserved import KEYWORDS, why_not_global, why_not_member
 from gfgen.schema.diagnostics import Diagnostics
 from gfgen.schema.positions import KeyPath
+from gfgen.schema.shape import dotted
 
 MAX_NAME_LENGTH = 128
 
@@ -52,7 +53,7 @@ class Namer:
         self._diagnostics = diagnostics
         self._owners: dict[str, KeyPath] = {}
         self._macros: set[str] = set()
-        self._reported: set[object] = set()
+        self._reported: set[frozenset[str | int]] = set()
 
     def stem(self, name: str) -> Stem:
         pascal = name if name[:1].isupper() else pascal_case(name)
@@ -65,14 +66,15 @@ class Namer:
             problem = f"is longer than {MAX_NAME_LENGTH} characters"
         elif not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
             problem = "must start with an ASCII letter, followed by letters, digits and _"
+            if re.fullmatch(r"[A-Za-z][A-Za-z0-9_ -]*[A-Za-z0-9]", name):
+                problem += f"; did you mean {quote(re.sub('[ -]+', '_', name))}?"
         elif name.endswith("_"):
-            problem = "ends in _, which marks gfgen's internal names"
+            problem = "cannot end in _"
         elif owner[0] in ("type", "enum") and len(owner) == 2 and name in KEYWORDS:
             problem = "is a C or C++ keyword"
         else:
             return True
         self._diagnostics.error(owner, f"the name {quote(name)} {problem}")
-        self._reported.add(owner)
         return False
 
     def claim(self, c_name: str, owner: KeyPath, *, macro: bool = False) -> str:
@@ -82,7 +84,8 @@ class Namer:
         """
         reason = why_not_global(c_name)
         if reason:
-            self._report_once(owner, owner, f"the C name {quote(c_name)} {reason}")
+            message = f"the C name {quote(c_name)} {reason}; rename {_describe(owner)}"
+            self._report_once(owner, message, owner)
         elif c_name in self._owners:
             self._report_clash(c_name, owner)
         self._owners.setdefault(c_name, owner)
@@ -119,14 +122,18 @@ class Namer:
             f"{_describe(second)} needs the C name {quote(c_name)}, and so does "
             f"{_describe(first)} at {self._diagnostics.cite(first)}; rename one of them"
         )
-        self._report_once((first, second), second, message)
+        self._report_once(second, message, first, second)
 
-    def _report_once(self, key: object, owner: KeyPath, message: str) -> None:
-        """One bad stem spoils many names, and the first of them says enough."""
-        if key not in self._reported:
-            self._reported.add(key)
-            self._diagnostics.error(owner, message)
+    def _report_once(self, place: KeyPath, message: str, *owners: KeyPath) -> None:
+        """One bad stem spoils the names of all its tables, and the first of them says enough."""
+        stems = frozenset(owner[1] for owner in owners)
+        if stems not in self._reported:
+            self._diagnostics.error(place, message)
+        if all(len(owner) == 2 for owner in owners):
+            self._reported.add(stems)
 
 
 def _describe(owner: KeyPath) -> str:
-    return ".".join(key for key in owner if isinstance(key, str))
+    if owner[0] == "project":
+        return "the project"
+    return f"{dotted(owner)}[{owner[-1]}]" if isinstance(owner[-1], int) else dotted(owner)

@@ -6,7 +6,7 @@ from gfgen.model.field_types import FieldType, FixedArray, FixedString, unwrappe
 from gfgen.model.naming import CNames, snake_case
 from gfgen.model.project import PATH, Project
 from gfgen.model.records import declare_member
-from gfgen.model.reserved import why_not_member
+from gfgen.model.reserved import COMMON_MACROS, why_not_member
 from gfgen.model.scope import Scope
 from gfgen.model.structs import Struct
 from gfgen.model.types import Types
@@ -129,7 +129,7 @@ def _columns(scope: Scope, struct: Struct) -> tuple[Column, ...]:
                 field.path,
                 f"{struct.type.spelling} has an soa pool, whose columns take the name 'count'",
             )
-    if struct.include and not struct.members:
+    if struct.include and not (struct.members or scope.document.type[struct.type.spelling].fields):
         scope.error(
             ("pool", struct.type.spelling, "layout"),
             f"soa makes a column for each listed field, and {struct.type.spelling} lists none",
@@ -186,10 +186,14 @@ def _build_pool(scope: Scope, struct: Struct, table: PoolTable, member: str) -> 
 
 def build_pools(scope: Scope, project: Project, types: Types) -> Pools | None:
     pools = []
+    words = {snake_case(name) for name in scope.document.pool}
     for name, table in scope.document.pool.items():
         if scope.struct(name, ("pool", name), f"pool.{name}"):
             member = snake_case(name)
-            member += "_pool" if why_not_member(member) else ""
+            if why_not_member(member) or member in COMMON_MACROS:
+                member += "_pool"
+                while member in words:
+                    member += "_pool"
             pools.append(_build_pool(scope, types.structs[name], table, member))
     if not pools:
         return None

@@ -26,6 +26,18 @@ def _name_from_file(stem: str) -> str:
     return name if name[0].isalpha() else f"schema_{name}"
 
 
+def _check_headers(schema: Schema, project: str) -> None:
+    ends = ("", *(f"_{concern}" for concern in CONCERNS))
+    generated = {f"{project.lower()}{end}.h" for end in ends}
+    for name, table in schema.document.type.items():
+        if (table.header or "").strip("<>").removeprefix("./").lower() in generated:
+            schema.diagnostics.error(
+                ("type", name, "header"),
+                f"a generated header would hide the game's own {quote(table.header)}; "
+                "give another name under [project]",
+            )
+
+
 def build_project(schema: Schema) -> tuple[Project, Namer]:
     table, checker = schema.document.project, Namer("", schema.diagnostics)
     prefix = table.prefix or ""
@@ -42,10 +54,11 @@ def build_project(schema: Schema) -> tuple[Project, Namer]:
     if name.lower() in SYSTEM_HEADERS or snake_case(name).split("_")[0] in ("gf", "gfi"):
         schema.diagnostics.error(
             PATH,
-            f"a project named {quote(name)} would hide a header of the C library or the runtime; "
+            f"a project named {quote(name)} would hide a file of the system or the runtime; "
             "give another name under [project]",
         )
         name = "schema"
+    _check_headers(schema, name)
 
     namer = Namer(prefix, schema.diagnostics)
     stem = namer.stem(name)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from gfgen.model.builtins import BOOL
+from gfgen.model.builtins import ANY, BOOL
 from gfgen.model.field_types import (
     Builtin,
     Collection,
@@ -29,6 +29,7 @@ MAX_TYPE_BYTES = 1 << 28
 
 _SIZE_T = Builtin("size_t", "size_t", 8, 8, "unsigned")
 _POINTER_BYTES = 8
+_TOO_LARGE = f"is larger than {MAX_TYPE_BYTES >> 20} MiB"
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class _Orderer:
         self._scope = scope
         self._drafts = {draft.c_name: draft for draft in drafts}
         self._depths: dict[str, int] = {}
-        self._sizes: dict[str, int] = {}
+        self._layouts: dict[str, tuple[int, int]] = {}
         self.ordered: list[_Draft] = []
         self.is_sound = True
 
@@ -142,32 +143,49 @@ class _Orderer:
     def _finish(self, draft: _Draft) -> None:
         held = [each for _, each in self._held(draft)]
         depth = 1 + max((self._depths.get(each.c_name, 0) for each in held), default=0)
-        size = max(sum(self._size(field.type) for field in draft.fields), draft.align or 1)
+        size, align = self._measure(draft)
         if depth == MAX_NESTING + 1:
             self._refuse(draft.path, f"{draft.shown} nests types more than {MAX_NESTING} deep")
         if size > MAX_TYPE_BYTES:
-            self._refuse(draft.path, f"{draft.shown} is larger than {MAX_TYPE_BYTES >> 20} MiB")
+            self._refuse(draft.path, f"{draft.shown} {_TOO_LARGE}")
             size = 0
-        self._depths[draft.c_name], self._sizes[draft.c_name] = depth, size
+        self._depths[draft.c_name], self._layouts[draft.c_name] = depth, (size, align)
         self.ordered.append(draft)
 
     def _refuse(self, path: KeyPath, message: str) -> None:
         self.is_sound = False
         self._scope.error(path, message)
 
-    def _size(self, field_type: FieldType) -> int:
-        """Without padding, on a 64-bit machine."""
+    def _measure(self, draft: _Draft) -> tuple[int, int]:
+        """Its size and alignment on a 64-bit machine. The game's own struct may be larger."""
+        size, align = 0, draft.align or 1
+        for field in draft.fields:
+            field_size, field_align = self._layout(field.type, field)
+            size += -size % field_align + field_size
+            align = max(align, field_align)
+        return max(size + -size % align, align), align
+
+    def _layout(self, field_type: FieldType, field: Field) -> tuple[int, int]:
         match unwrapped(field_type):
-            case held if held.by_pointer or isinstance(held, Pointer | Handle):
-                return _POINTER_BYTES
-            case Builtin(size=size) | EnumType(integer=Builtin(size=size)):
-                return size
+            case Pointer(target=FieldType() as target):
+                if self._layout(target, field)[0] > MAX_TYPE_BYTES:
+                    self._refuse(field.path, f"{target.spelling} {_TOO_LARGE}")
+                return 2 * _POINTER_BYTES if target is ANY else _POINTER_BYTES, _POINTER_BYTES
+            case held if held.by_pointer or isinstance(held, Pointer):
+                return _POINTER_BYTES, _POINTER_BYTES
+            case Handle():
+                return 8, 4
+            case Builtin() as builtin:
+                return builtin.size, builtin.align
+            case EnumType(integer=integer):
+                return integer.size, integer.align
             case FixedString(length=length):
-                return length
+                return length, 1
             case FixedArray(element=element, length=length):
-                return length * self._size(element)
+                size, align = self._layout(element, field)
+                return length * size, align
             case held:
-                return self._sizes.get(held.specifier, 0)
+                return self._layouts.get(held.specifier, (0, 1))
 
 
 def _alignment(align: int, first: FieldType | None) -> str:

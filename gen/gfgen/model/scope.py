@@ -27,25 +27,14 @@ from gfgen.schema.type_syntax import MAX_TYPE_DEPTH, BadTypeError, TypeSyntax, p
 MAX_ARRAY_LENGTH = 1 << 24
 MAX_TYPE_SPELLING = 1024
 
-_GENERIC_FORMS = {
+_WITH_ONE_TYPE = "list array optional handle ptr shared asset object raw"
+GENERIC_FORMS = {
     "[]": "T[N]",
     "string": "string<N>",
     "map": "map<K, V>",
-    **{
-        name: f"{name}<T>"
-        for name in (
-            "list",
-            "array",
-            "optional",
-            "handle",
-            "ptr",
-            "shared",
-            "asset",
-            "object",
-            "raw",
-        )
-    },
+    **{name: f"{name}<T>" for name in _WITH_ONE_TYPE.split()},
 }
+_MACHINE_SIZED = ("size_t", "ssize_t", "usize", "isize", "intptr_t", "uintptr_t", "ptrdiff_t")
 
 
 class _AlreadyReportedError(Exception):
@@ -65,11 +54,7 @@ class Scope:
         self.uses_any = False
         self._collection_stem = collection_stem
         self._dropped = schema.dropped
-        self._unusable = {
-            str(path[1])
-            for path in schema.dropped
-            if len(path) == 2 and path[0] in ("type", "enum")
-        }
+        self._unusable: set[str] = set()
         self._open_roots: list[str] = []
         self._path: KeyPath = ()
 
@@ -77,8 +62,12 @@ class Scope:
         self.diagnostics.error(path, message)
 
     def was_dropped(self, *path: str) -> bool:
-        """Whether this key was malformed, so that its absence needs no second error."""
-        return path in self._dropped
+        """Whether this key, or a table around it, was malformed: its absence needs no error."""
+        return any(path[:length] in self._dropped for length in range(1, len(path) + 1))
+
+    def _is_unusable(self, name: str) -> bool:
+        dropped = self.was_dropped("type", name) or self.was_dropped("enum", name)
+        return dropped or name in self._unusable
 
     def mark_unusable(self, name: str) -> None:
         """Silences further errors about a name whose own entry is wrong."""
@@ -102,9 +91,11 @@ class Scope:
         found = self.declared.get(name)
         if isinstance(found, StructType):
             return found
+        if name in self.document.type or self._is_unusable(name):
+            return None
         if found or name in BUILTINS:
             self.error(path, f"{described} needs a [type], and {quote(name)} is not one")
-        elif name not in self._unusable:
+        else:
             advice = did_you_mean(name, self.document.type) or "; declare it under [type]"
             self.error(path, f"unknown type {quote(name)} in {described}{advice}")
         return None
@@ -140,7 +131,7 @@ class Scope:
             self.root(name)
         if name in self.declared:
             return self.declared[name]
-        if name in self._unusable:
+        if self._is_unusable(name) or self.was_dropped("content", name, "is"):
             raise _AlreadyReportedError
         canonical = "any" if name == "object" else ALIASES.get(name, name)
         if canonical == "ptr":
@@ -148,21 +139,25 @@ class Scope:
         found = BUILTINS.get(canonical) or STOCK_ASSETS.get(canonical)
         if found:
             return found
-        if canonical in _GENERIC_FORMS:
+        if canonical in GENERIC_FORMS:
             raise BadTypeError(
-                f"incomplete type {quote(name)}", f"; write {_GENERIC_FORMS[canonical]}"
+                f"incomplete type {quote(name)}", f"; write {GENERIC_FORMS[canonical]}"
             )
-        known = [*self.declared, *BUILTINS, *STOCK_ASSETS, *ALIASES]
-        raise BadTypeError(f"unknown type {quote(name)}", did_you_mean(name, known))
+        if name in _MACHINE_SIZED:
+            raise BadTypeError(f"unknown type {quote(name)}", "; use a fixed size, such as u64")
+        advice = did_you_mean(name, [*self.declared, *BUILTINS, *STOCK_ASSETS, *ALIASES])
+        raise BadTypeError(f"unknown type {quote(name)}", advice)
 
     def _generic(self, syntax: TypeSyntax) -> FieldType:
         name = ALIASES.get(syntax.name, syntax.name)
-        if name not in _GENERIC_FORMS:
-            advice = did_you_mean(name, _GENERIC_FORMS)
+        if name not in GENERIC_FORMS:
+            advice = did_you_mean(name, GENERIC_FORMS)
             raise BadTypeError(f"unknown generic type {quote(syntax.name)}", advice)
         match name, syntax.arguments:
             case "handle", [TypeSyntax(task, ())] if self._is_stock_task(task):
                 return Handle(f"handle<{task}>", None, f"{self.namer.stem(task).pascal}TaskHandle")
+            case "handle", [TypeSyntax(task, ())] if self.was_dropped("task", task, "agent"):
+                raise _AlreadyReportedError
         arguments = [
             _checked_length(argument) if isinstance(argument, int) else self._resolve(argument)
             for argument in syntax.arguments
@@ -205,7 +200,7 @@ class Scope:
                 return Pointer(spelling, "asset", target)
             case "object" | "raw", [FieldType() as target]:
                 return Wire(spelling, name == "object", target)
-        raise BadTypeError(f"malformed type {quote(spelling)}", f"; write {_GENERIC_FORMS[name]}")
+        raise BadTypeError(f"malformed type {quote(spelling)}", f"; write {GENERIC_FORMS[name]}")
 
     def _collection(self, word: str, make: Callable[[Stem, str], Collection]) -> Collection:
         # The project is in the name so that two schemas can share a source file.
@@ -230,6 +225,8 @@ class Scope:
                 return Handle(spelling, target, f"{target.stem.pascal}Handle")
             if name in document.task:
                 return Handle(spelling, target, f"{target.stem.pascal}TaskHandle")
+        if self.was_dropped("pool", name) or self.was_dropped("cache", name):
+            raise _AlreadyReportedError
         raise BadTypeError(
             f"nothing issues a {quote(spelling)}", f"; {name} needs a [pool], [cache] or [task]"
         )

@@ -7,7 +7,7 @@ from gfgen.errors import did_you_mean, quote
 from gfgen.model.builtins import ALIASES, BUILTINS
 from gfgen.model.c_text import comment_lines
 from gfgen.model.field_types import Builtin, FieldType, StructType
-from gfgen.model.reserved import LOCALS, why_not_member
+from gfgen.model.reserved import why_not_foreign
 from gfgen.model.scope import Scope
 from gfgen.schema.positions import KeyPath
 from gfgen.schema.tables import FieldTable, TypeTable
@@ -50,13 +50,11 @@ def _c_name(scope: Scope, name: str, table: TypeTable) -> str:
     path = ("type", name, "c_name") if table.c_name is not None else ("type", name)
     if table.header is None:
         c_name = scope.namer.stem(name).pascal if table.c_name is None else table.c_name
-        return scope.namer.claim(c_name, path)
+        is_spelt = table.c_name is None or scope.namer.check_spelling(c_name, path)
+        return scope.namer.claim(c_name, path) if is_spelt else name
     c_name = name if table.c_name is None else table.c_name
-    reason = why_not_member(re.sub(r"^(struct|union) ", "", c_name))
-    if reason or c_name in LOCALS:
-        scope.error(
-            path, f"the C name {quote(c_name)} {reason or 'is a variable in generated code'}"
-        )
+    if reason := why_not_foreign(c_name):
+        scope.error(path, f"the C name {quote(c_name)} {reason}")
     scope.namer.note_foreign(c_name.split(" ")[-1], path)
     return c_name
 

@@ -9,7 +9,7 @@ from gfgen.model.field_types import FieldType, StockAsset, StructType
 from gfgen.model.lookups import Lookup, build_lookups
 from gfgen.model.naming import snake_case
 from gfgen.model.records import Record, order_records
-from gfgen.model.reserved import why_not_global
+from gfgen.model.reserved import can_name_variable
 from gfgen.model.scope import Scope
 from gfgen.model.structs import Struct, build_struct, declare_struct
 
@@ -63,7 +63,7 @@ def _build_structs(scope: Scope) -> dict[str, Struct]:
     for struct_type in declared:
         # Generated functions have two or more words, so one word cannot hide any of them.
         variable = snake_case(struct_type.spelling).split("_")[-1]
-        if variable in c_names or why_not_global(variable):
+        if variable in c_names or not can_name_variable(variable):
             variable = "object"
         structs[struct_type.spelling] = build_struct(scope, struct_type, variable)
     return structs

@@ -43,12 +43,14 @@ def _key_text(token: str) -> str:
         return token
 
 
-def scan_positions(text: str) -> dict[KeyPath, Position]:
-    """Finds where each key and array element first appears.
+def scan_positions(text: str) -> tuple[dict[KeyPath, Position], dict[int, KeyPath]]:
+    """Finds where each key and array element first appears, and by line, keys that appear again.
 
     It runs before tomllib, to refuse deep nesting quickly, so it must get through any text.
     """
     positions: dict[KeyPath, Position] = {}
+    repeats: dict[int, KeyPath] = {}
+    is_repeat = False
     stack = [_Container((), None)]
     path: KeyPath = ()
     expecting = "key"  # or "header", "value", "separator"
@@ -58,6 +60,8 @@ def scan_positions(text: str) -> dict[KeyPath, Position]:
         token, inside = match[0], stack[-1]
         column = match.start() - line_start + 1
         statement_column = statement_column or column
+        if is_repeat and (token == "=" or expecting + token == "header]"):
+            repeats.setdefault(line, path)
         if token == "\n":
             if len(stack) == 1:
                 expecting, path, statement_column = "key", inside.path, 0
@@ -85,6 +89,7 @@ def scan_positions(text: str) -> dict[KeyPath, Position]:
             expecting, path = "header", ()
         elif expecting != "separator":
             path = (*path, _key_text(token))
+            is_repeat = path in positions
             positions.setdefault(
                 path, (line, statement_column if expecting == "header" else column)
             )
@@ -94,4 +99,4 @@ def scan_positions(text: str) -> dict[KeyPath, Position]:
         if "\n" in token:
             line += token.count("\n")
             line_start = match.start() + token.rindex("\n") + 1
-    return positions
+    return positions, repeats

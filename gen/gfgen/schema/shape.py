@@ -7,7 +7,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from gfgen.errors import did_you_mean, quote
+from gfgen.errors import did_you_mean, nearest, quote
 from gfgen.schema.diagnostics import Diagnostics
 from gfgen.schema.positions import KeyPath
 from gfgen.schema.tables import Document, FieldTable, Table, TypeTable
@@ -24,6 +24,17 @@ _EXPECTED = {
     "literal_error": "{expected}",
 }
 
+_SYNONYMS = {
+    **dict.fromkeys(("struct", "structs", "class", "classes"), "type"),
+    **dict.fromkeys(("description", "comment"), "doc"),
+    **dict.fromkeys(("extends", "parent", "inherits"), "base"),
+    **dict.fromkeys(("size", "count"), "capacity"),
+    "max": "limit",
+    "members": "fields",
+    "include": "header",
+    "value": "default",
+}
+
 
 def show_value(value: object) -> str:
     """A value roughly as TOML spells it."""
@@ -36,7 +47,7 @@ def show_value(value: object) -> str:
     return quote(value) if isinstance(value, str) else str(value)
 
 
-def _dotted(path: KeyPath) -> str:
+def dotted(path: KeyPath) -> str:
     keys = (key for key in path if isinstance(key, str))
     return ".".join(key if re.fullmatch(r"[\w-]{1,80}", key) else quote(key) for key in keys)
 
@@ -51,14 +62,32 @@ def _table_at(path: KeyPath) -> type[Table]:
     return table
 
 
+def _keys_at(path: KeyPath) -> list[str]:
+    return [field.alias or name for name, field in _table_at(path).model_fields.items()]
+
+
+def _meant_key(path: KeyPath) -> str | None:
+    key, known = str(path[-1]), _keys_at(path[:-1])
+    return _SYNONYMS[key] if _SYNONYMS.get(key) in known else nearest(key, known)
+
+
 def _unknown_key(path: KeyPath) -> str:
-    key, table = str(path[-1]), _table_at(path[:-1])
-    known = [field.alias or name for name, field in table.model_fields.items()]
-    advice = did_you_mean(key, known)
-    if not advice and table is TypeTable:
-        advice = f"; a field goes under [{_dotted(path[:-1])}.fields]"
-    place = f"in [{_dotted(path[:-1])}]" if path[:-1] else "at the top level"
-    return f"unknown key {quote(key)} {place}{advice or '; the keys are ' + ', '.join(known)}"
+    table, meant = path[:-1], _meant_key(path)
+    advice = f"; did you mean {quote(meant)}?" if meant else ""
+    if _table_at(table) is TypeTable and meant != "fields":
+        advice += f"{' A' if meant else '; a'} field goes under [{dotted(table)}.fields]"
+    place = f"in [{dotted(table)}]" if table else "at the top level"
+    advice = advice or f"; the keys are {', '.join(_keys_at(table))}"
+    return f"unknown key {quote(path[-1])} {place}{advice}"
+
+
+def _meant_paths(error: ErrorDetails) -> list[KeyPath]:
+    """What a misspelt key would have defined, so that nothing else complains of its absence."""
+    path, value = error["loc"], error["input"]
+    meant = _meant_key(path) if error["type"] == "extra_forbidden" else None
+    if meant and len(path) == 1 and isinstance(value, dict):
+        return [(meant, name) for name in value]
+    return [(*path[:-1], meant)] if meant else []
 
 
 def _describe(error: ErrorDetails) -> str:
@@ -66,10 +95,10 @@ def _describe(error: ErrorDetails) -> str:
     if error["type"] == "extra_forbidden":
         return _unknown_key(path)
     if error["type"] == "missing":
-        return f"{_dotted(path[:-1])} needs the key {quote(path[-1])}"
+        return f"{dotted(path[:-1])} needs the key {quote(path[-1])}"
     pattern = _EXPECTED.get(error["type"])
     expected = pattern.format(**error.get("ctx", {})) if pattern else error["msg"]
-    message = f"{_dotted(path)} must be {expected}, not {show_value(value)}"
+    message = f"{dotted(path)} must be {expected}, not {show_value(value)}"
     if error["type"] == "literal_error" and isinstance(value, str):
         message += did_you_mean(value, re.findall(r"'(\w+)'", expected))
     if error["type"] == "model_type" and len(path) == 2 and not isinstance(value, list):
@@ -98,7 +127,8 @@ def check_shape(data: dict[str, Any], diagnostics: Diagnostics) -> tuple[Documen
             return Document.model_validate(data), dropped
         except ValidationError as failure:
             errors = failure.errors(include_url=False)
-            for error in errors:
-                if error["loc"] not in dropped:
+            for error in sorted(errors, key=lambda error: error["type"] == "missing"):
+                if error["type"] != "missing" or error["loc"] not in dropped:
                     diagnostics.error(error["loc"], _describe(error))
+                    dropped.update(_meant_paths(error))
             dropped.update(_drop(data, error) for error in errors)

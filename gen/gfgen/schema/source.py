@@ -10,7 +10,7 @@ from typing import Any
 from gfgen.errors import InputError
 from gfgen.schema.diagnostics import Diagnostics, error_line
 from gfgen.schema.positions import MAX_DEPTH, KeyPath, TooDeepError, scan_positions
-from gfgen.schema.shape import check_shape
+from gfgen.schema.shape import check_shape, dotted
 from gfgen.schema.tables import Document
 
 MAX_FILE_BYTES = 4 << 20
@@ -41,20 +41,41 @@ def _read_text(path: Path) -> str:
         raise InputError(error_line(str(path), (len(lines), len(lines[-1]) + 1), message)) from None
 
 
-def _parse(text: str, file: str) -> dict[str, Any]:
+def _syntax_advice(cause: str, before: str, rest: str) -> str:
+    """`before` and `rest` are the two parts of the line, around the place where parsing stopped."""
+    # Curly quotes, no-break spaces and the like are hard to see in an editor.
+    if not (rest[:1].isascii() and rest[:1].isprintable()):
+        return f" (found U+{ord(rest[0]):04X})"
+    if cause == "Invalid value" and rest[:1].isalpha():
+        return "; text needs quotes, and true and false are in lower case"
+    if rest[:1] in ("", "}", "#") and before.count("{") > before.count("}"):
+        return "; a table in {braces} goes on one line, with no comma after its last key"
+    return ""
+
+
+def _parse(text: str, file: str) -> tuple[dict[str, Any], Diagnostics]:
     try:
-        return tomllib.loads(text)
-    except ValueError as error:
-        cause, _, place = str(error).partition(" (at ")
-        numbers = [int(number) for number in re.findall(r"\d+", place)]
-        lines = text.split("\n")
-        line, column = numbers or (len(lines), len(lines[-1]) + 1)
-        found = lines[line - 1][column - 1 : column]
-        # Curly quotes, no-break spaces and the like are hard to see in an editor.
-        if not (found.isascii() and found.isprintable()):
-            cause += f" (found U+{ord(found):04X})"
-        message = f"not valid TOML: {cause[0].lower()}{cause[1:]}"
-        raise InputError(error_line(file, (line, column), message)) from None
+        positions, repeats = scan_positions(text)
+    except TooDeepError as error:
+        message = f"tables and lists may nest at most {MAX_DEPTH} deep"
+        raise InputError(error_line(file, error.position, message)) from None
+    diagnostics = Diagnostics(file, positions)
+    try:
+        return tomllib.loads(text), diagnostics
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).rpartition(" (at ")
+    except ValueError:
+        raise InputError(f"{file}: error: a number has thousands of digits") from None
+    lines = text.split("\n")
+    line, column = [int(n) for n in re.findall(r"\d+", place)] or (len(lines), len(lines[-1]) + 1)
+    before, rest = lines[line - 1][: column - 1], lines[line - 1][column - 1 :]
+    if line in repeats and cause.startswith(("Cannot", "Duplicate")):
+        message = f"{dotted(repeats[line])} is already given at {diagnostics.cite(repeats[line])}"
+        column = 1 + len(before) - len(before.lstrip())
+    else:
+        advice = _syntax_advice(cause, before, rest)
+        message = f"not valid TOML: {cause[0].lower()}{cause[1:200]}{advice}"
+    raise InputError(error_line(file, (line, column), message))
 
 
 def _fingerprint(text: str) -> str:
@@ -67,10 +88,6 @@ def _fingerprint(text: str) -> str:
 def read_schema(path: Path) -> Schema:
     """Raises if the file cannot be parsed. Other errors collect in the result's diagnostics."""
     text = _read_text(path)
-    try:
-        diagnostics = Diagnostics(str(path), scan_positions(text))
-    except TooDeepError as error:
-        message = f"tables and lists may nest at most {MAX_DEPTH} deep"
-        raise InputError(error_line(str(path), error.position, message)) from None
-    document, dropped = check_shape(_parse(text, str(path)), diagnostics)
+    data, diagnostics = _parse(text, str(path))
+    document, dropped = check_shape(data, diagnostics)
     return Schema(path.stem, _fingerprint(text), document, frozenset(dropped), diagnostics)

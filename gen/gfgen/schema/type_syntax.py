@@ -37,7 +37,10 @@ class _Parser:
 
     def _expected(self, what: str) -> BadTypeError:
         found = quote(self._tokens[-1]) if self._tokens else "the end"
-        return BadTypeError(f"malformed type {quote(self._text)}", f"; expected {what} at {found}")
+        advice = f"; expected {what} at {found}"
+        if "*" in self._tokens:
+            advice = "; a pointer is ptr or ptr<T>, and text is string or string<N>"
+        return BadTypeError(f"malformed type {quote(self._text)}", advice)
 
     def _take(self, token: str) -> bool:
         found = self._tokens[-1:] == [token]
