@@ -39,7 +39,8 @@ const char *gf_result_name(GfResult result) {
     return "(not a GfResult)";
 }
 
-static void *heap_alloc(size_t size, size_t align) {
+static void *heap_alloc(void *user, size_t size, size_t align) {
+    (void)user;
 #ifdef _WIN32
     return _aligned_malloc(size, align);
 #else
@@ -51,12 +52,18 @@ static void *heap_alloc(size_t size, size_t align) {
 #endif
 }
 
-static void heap_free(void *block) {
+static void heap_free(void *user, void *block, size_t size) {
+    (void)user;
+    (void)size;
 #ifdef _WIN32
     _aligned_free(block);
 #else
     free(block);
 #endif
+}
+
+GfAllocator gf_default_allocator(void) {
+    return (GfAllocator){heap_alloc, heap_free, NULL};
 }
 
 void *gfi_alloc(const GfiHost *host, size_t size, size_t align) {
@@ -66,7 +73,7 @@ void *gfi_alloc(const GfiHost *host, size_t size, size_t align) {
     if (host->allocator.alloc) {
         return host->allocator.alloc(host->allocator.user, size, align);
     }
-    return heap_alloc(size, align);
+    return heap_alloc(NULL, size, align);
 }
 
 void *gfi_alloc_array(const GfiHost *host, size_t count, size_t size, size_t align) {
@@ -75,7 +82,7 @@ void *gfi_alloc_array(const GfiHost *host, size_t count, size_t size, size_t ali
 
 void gfi_free(const GfiHost *host, void *block, size_t size) {
     if (!host->allocator.alloc) {
-        heap_free(block);
+        heap_free(NULL, block, size);
     } else if (block && host->allocator.free) {
         host->allocator.free(host->allocator.user, block, size);
     }

@@ -104,6 +104,9 @@ typedef struct GfAllocator {
     void *user;
 } GfAllocator;
 
+/** Returns what a zeroed allocator stands for, to wrap. The caller frees what it allocates. */
+GfAllocator gf_default_allocator(void);
+
 /** Hears of misuse. The message is borrowed for the call. NULL prints one line on stderr. */
 typedef void (*GfReportFn)(void *context, GfResult code, const char *message);
 

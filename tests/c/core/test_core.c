@@ -19,7 +19,7 @@ static void the_default_heap_aligns_and_refuses_overflow(void **state) {
         void *block = gfi_alloc(&host, 100, align);
         assert_non_null(block);
         assert_int_equal((uintptr_t)block % align, 0);
-        gfi_free(&host, block, 100);
+        gf_default_allocator().free(NULL, block, 100);
     }
     assert_null(gfi_alloc_array(&host, SIZE_MAX / 4 + 2, 4, 4));
 }

@@ -1,0 +1,48 @@
+"""Holds the hot paths to a number of instructions, which a busy machine cannot change."""
+
+import platform
+import re
+import shutil
+
+import pytest
+
+from harness import C_COMPILERS, ROOT, check, generate
+
+SOURCES = ROOT / "tests/c/counts"
+
+# Per operation, with its loop: about a tenth over the larger of GCC 12's and Clang 14's on x86-64.
+BUDGETS = {
+    "stable": 54,
+    "compact": 106,
+    "front": 84,
+    "cache": 92,
+    "soa": 130,
+    "resolve": 19,
+    "stable_each": 15,
+    "compact_each": 12.5,
+    "clear": 0.03,
+    "tasks": 440,
+    "agents": 24,
+}
+# Processors with no memory operands take more instructions for the same work.
+ALLOWANCE = 1 if platform.machine() == "x86_64" else 1.75
+
+pytestmark = pytest.mark.skipif(not shutil.which("valgrind"), reason="needs valgrind")
+
+
+def instructions(program, path):
+    profile = program.with_suffix(".profile")
+    options = ["--tool=callgrind", "--toggle-collect=measure", f"--callgrind-out-file={profile}"]
+    operations = int(check(["valgrind", *options, program, path]))
+    return int(re.search(r"^summary: (\d+)", profile.read_text(), re.MULTILINE)[1]) / operations
+
+
+@pytest.mark.parametrize("compiler", C_COMPILERS)
+def test_hot_paths_stay_within_their_budgets(tmp_path, compiler):
+    generated = generate(tmp_path, (SOURCES / "schema.toml").read_text())
+    sources = [SOURCES / "hot_paths.c", *generated.glob("*.c")]
+    program = tmp_path / "hot_paths"
+    check([compiler, "-std=c11", "-O2", "-pthread", f"-I{generated}", *sources, "-o", program])
+    counts = {path: instructions(program, path) for path in BUDGETS}
+    outside = {path: n for path, n in counts.items() if not 0 < n <= BUDGETS[path] * ALLOWANCE}
+    assert outside == {}
