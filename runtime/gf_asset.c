@@ -135,7 +135,7 @@ static GfResult fill_body(GfContent *content, GfiAsset *asset, const GfiType *wa
 /* Whether `start` is, or refers to, an asset that is being read. Only a reload can put such an
  * asset behind one that has loaded. */
 static bool reaches_loading(const GfContent *content, GfiAsset *start) {
-    if (start->loading || !content->reloading_) {
+    if (start->loading || content->reloads_ == 0) {
         return start->loading;
     }
     bool found = false;
@@ -157,19 +157,30 @@ static bool reaches_loading(const GfContent *content, GfiAsset *start) {
     return found;
 }
 
+/* The caller holds the asset. */
+static void refresh(GfContent *content, GfiAsset *asset) {
+    asset->outdated = false;
+    if (gfi_asset_reload(content, asset) != GF_OK && content->reload_error_->code == GF_OK) {
+        *content->reload_error_ = content->error_;
+    }
+}
+
 static GfiAsset *hold_cached(GfContent *content, GfiAsset *asset, const GfiType *wanted) {
+    asset->references++;
+    if (asset->outdated && content->reader_->file_depth_ < content->max_file_depth_) {
+        refresh(content, asset);
+    }
     if (reaches_loading(content, asset)) {
         gfi_asset_fail(content, GF_ERR_CYCLE, asset->path, "the references form a cycle");
-        return NULL;
-    }
-    if (wanted && !gfi_type_is(asset->root.type_, wanted)) {
+    } else if (wanted && !gfi_type_is(asset->root.type_, wanted)) {
         gfi_fail(&content->error_, GF_ERR_WRONG_TYPE, "'%s': it is loaded as %s, not %s",
                  asset->path, asset->root.type_->name, wanted->name);
         gfi_make_printable(content->error_.message);
-        return NULL;
+    } else {
+        return asset;
     }
-    asset->references++;
-    return asset;
+    gfi_asset_release(content, asset);
+    return NULL;
 }
 
 GfiAsset *gfi_asset_parse(GfContent *content, const GfiAssetName *name, const GfiType *wanted,
@@ -221,9 +232,9 @@ GfResult gfi_asset_reload(GfContent *content, GfiAsset *asset) {
     memset(&asset->body, 0, sizeof asset->body);
     memset(root, 0, size);
     asset->loading = true;
-    content->reloading_ = asset;
+    content->reloads_++;
     GfResult result = fill_body(content, asset, asset->root.type_, NULL, NULL);
-    content->reloading_ = NULL;
+    content->reloads_--;
     if (result == GF_OK) {
         memcpy(new_root, root, size);
         memcpy(root, old_root, size);
@@ -239,4 +250,37 @@ GfResult gfi_asset_reload(GfContent *content, GfiAsset *asset) {
     orphan_if_unneeded(&content->orphans_, asset); /* A hook may have unloaded it. */
     free_orphans(content);
     return result;
+}
+
+static GfiAsset *hold(GfiAsset *asset) {
+    if (asset) {
+        asset->references++;
+    }
+    return asset;
+}
+
+/* Oldest first. Holds keep the place in the list, whatever the reloads and their hooks free. */
+static void refresh_each(GfContent *content, bool only_pinned) {
+    GfiAsset *asset = content->newest_;
+    while (asset && asset->older) {
+        asset = asset->older;
+    }
+    for (hold(asset); asset;) {
+        if (asset->outdated && (asset->pinned || !only_pinned)) {
+            refresh(content, asset);
+        }
+        GfiAsset *done = asset;
+        asset = hold(asset->newer);
+        gfi_asset_release(content, done);
+    }
+}
+
+/* A dependency is reloaded when a new file or a hook asks for it, so the order follows the new
+ * references, and what they no longer name is not read. The second pass takes what is left. */
+void gfi_asset_reload_all(GfContent *content) {
+    for (GfiAsset *asset = content->newest_; asset; asset = asset->older) {
+        asset->outdated = true;
+    }
+    refresh_each(content, true);
+    refresh_each(content, false);
 }

@@ -33,6 +33,7 @@ typedef struct GfiAssetBody {
 struct GfiAsset {
     GfAny root;
     bool pinned, loading, orphaned, visited;
+    bool outdated;     /* gf_content_reload_all has yet to reach it. */
     size_t references; /* From other assets, and holds. */
     size_t length;
     const char *path, *key;
@@ -71,6 +72,9 @@ GfiAsset *gfi_asset_parse(GfContent *content, const GfiAssetName *name, const Gf
 void gfi_asset_release(GfContent *content, GfiAsset *asset);
 
 GfResult gfi_asset_reload(GfContent *content, GfiAsset *asset);
+
+/* Leaves the first failure in `content->reload_error_`. */
+void gfi_asset_reload_all(GfContent *content);
 
 /* Unpins one asset, or all with NULL, and frees what that leaves unneeded. */
 void gfi_asset_unpin(GfContent *content, GfiAsset *asset);

@@ -1,5 +1,6 @@
 #include "gf_content.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 #include "gf_asset.h"
@@ -146,6 +147,44 @@ const GfError *gf_content_error(const GfContent *content) {
     return &content->error_;
 }
 
+bool gf_content_fail(GfContent *content, const char *format, ...) {
+    GfError *refusal = content->reader_ && !content->unloading_ ? content->reader_->refusal_ : NULL;
+    if (!refusal) {
+        misuse(content, GF_ERR_INVALID_ARGUMENT, "only a load hook can call gf_content_fail");
+        return false;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(refusal->message, sizeof refusal->message, format, arguments);
+    va_end(arguments);
+    refusal->code = GF_ERR_HOOK;
+    return false;
+}
+
+const char *gf_content_name(const GfContent *content, const void *root) {
+    for (size_t i = 0; root && i < content->assets_.capacity; i++) {
+        const GfiAsset *asset = content->assets_.entries[i].record;
+        if (asset && asset->root.value_ == root) {
+            return asset->path;
+        }
+    }
+    return NULL;
+}
+
+GfContentStats gf_content_stats(const GfContent *content) {
+    const GfiNames *assets = &content->assets_;
+    GfContentStats stats = {assets->count, 0, assets->capacity * sizeof *assets->entries};
+    for (size_t i = 0; i < assets->capacity; i++) {
+        const GfiAsset *asset = assets->entries[i].record;
+        if (asset) {
+            stats.pinned += asset->pinned;
+            stats.bytes += asset->shell.bytes + asset->body.arena.bytes +
+                           gfi_payload_bytes(&asset->body.payload);
+        }
+    }
+    return stats;
+}
+
 static GfiAsset *find_loaded(GfContent *content, const char *text) {
     GfiAssetName name;
     if (gfi_asset_resolve(&name, text, &content->error_) != GF_OK) {
@@ -165,6 +204,18 @@ GfResult gf_content_reload(GfContent *content, const char *name) {
     GfiAsset *asset = find_loaded(content, name);
     bool reloaded = asset && gfi_asset_reload(content, asset) == GF_OK;
     return reloaded ? succeed(content) : content->error_.code;
+}
+
+GfResult gf_content_reload_all(GfContent *content) {
+    if (refused_in_hook(content, "a hook cannot call gf_content_reload_all")) {
+        return GF_ERR_BUSY;
+    }
+    GfError first = {.code = GF_OK};
+    content->reload_error_ = &first;
+    gfi_asset_reload_all(content);
+    content->reload_error_ = NULL;
+    content->error_ = first;
+    return first.code;
 }
 
 GfResult gf_content_unload(GfContent *content, const char *name) {

@@ -22,6 +22,12 @@ typedef struct GfContentConfig {
     void *context; /**< Passed to hooks and to `report`. */
 } GfContentConfig;
 
+typedef struct GfContentStats {
+    size_t assets;
+    size_t pinned; /**< The rest are loaded only because others refer to them. */
+    size_t bytes;  /**< Held from the allocator. */
+} GfContentStats;
+
 enum { GFI_MAX_SCHEMAS = 32 };
 
 /** Single-threaded. Set it up with a schema's NAME_content_init. */
@@ -33,9 +39,10 @@ typedef struct GfContent {
     GfiNames assets_;
     struct GfiAsset *newest_;  /* Of those that have loaded. */
     struct GfiAsset *orphans_; /* To be freed. */
-    struct GfiAsset *reloading_;
-    GfReader *reader_; /* The innermost one at work. */
-    bool unloading_;   /* Unload hooks are running. */
+    size_t reloads_;           /* In progress, within each other. */
+    GfError *reload_error_;    /* The first failure of gf_content_reload_all. */
+    GfReader *reader_;         /* The innermost one at work. */
+    bool unloading_;           /* Unload hooks are running. */
     GfError error_;
 } GfContent;
 
@@ -46,9 +53,24 @@ GfAny gf_content_load_any(GfContent *content, const char *name);
 /** Says how the last call on the manager ended. The next call overwrites it. */
 const GfError *gf_content_error(const GfContent *content);
 
+/** For a load hook to return: gives false, and puts the cause, a printf format, into the message
+ *  of GF_ERR_HOOK. The text is copied. */
+bool gf_content_fail(GfContent *content, const char *format, ...) GFI_PRINTF(2, 3);
+
+/** Returns the name of the asset whose root this is, or NULL. The asset owns the string. It looks
+ *  through every asset. */
+const char *gf_content_name(const GfContent *content, const void *root);
+
+/** Returns a copy of the counts. It looks through every asset. */
+GfContentStats gf_content_stats(const GfContent *content);
+
 /** Reads a loaded asset's file again. Its root keeps its address, and every other pointer into it
  *  becomes invalid. On failure the old value stays. */
 GfResult gf_content_reload(GfContent *content, const char *name);
+
+/** Reloads every asset once, each after those that it needs. One that fails keeps its old value,
+ *  and the rest go on; the first failure is the result and the manager's error. */
+GfResult gf_content_reload_all(GfContent *content);
 
 /** Unpins an asset, however often it was loaded. It is freed once no other asset refers to it.
  *  Returns GF_ERR_NOT_FOUND if it is not loaded. */

@@ -43,9 +43,19 @@ GfLoadProgress gfi_loader_progress(const GfiLoader *loader) {
         .finished = loader->finished,
         .failed = loader->failed,
         .total = loader->total,
-        .fraction = loader->total ? (float)loader->finished / (float)loader->total : 1,
+        .fraction = loader->finished < loader->total ? loader->fraction : 1,
         .abandoned = loader->jobs.dropped_count,
     };
+}
+
+/* Finding a dependency or adding a task makes the work longer, and the fraction then waits. */
+static void set_share(GfiLoader *loader, GfLoad *load, double share) {
+    loader->partial += share - load->share_;
+    load->share_ = share;
+    if (loader->finished < loader->total) {
+        float now = (float)(((double)loader->finished + loader->partial) / (double)loader->total);
+        loader->fraction = now > loader->fraction && now < 1 ? now : loader->fraction;
+    }
 }
 
 /* Gives the task its job, if it has none. */
@@ -101,6 +111,7 @@ bool gfi_load_init(GfiLoader *loader, GfLoad *load, GfContent *content, const ch
     *load = (GfLoad){.content = content, .name = gfi_put_text(&cursor, name), .total = 1};
     if (loader->live++ == 0) {
         loader->finished = loader->failed = loader->total = 0;
+        loader->partial = loader->fraction = 0;
     }
     loader->total++;
     return true;
@@ -110,6 +121,7 @@ static GfiEvent finish(GfiLoader *loader, GfLoad *load, GfiAsset *asset) {
     loader->jobs.worked = true;
     loader->finished++;
     load->counted_ = true;
+    set_share(loader, load, 0);
     if (!asset) {
         loader->failed++;
         return GFI_EVENT_FAILURE;
@@ -141,12 +153,14 @@ GfiEvent gfi_load_poll(GfiLoader *loader, GfLoad *load, int32_t priority) {
     if (walk.asset) {
         return finish(loader, load, walk.asset);
     }
+    set_share(loader, load, (double)load->loaded / (double)load->total);
     return moved ? GFI_EVENT_PROGRESS : GFI_EVENT_NONE;
 }
 
 void gfi_load_destroy(GfiLoader *loader, GfLoad *load) {
     loader->live--;
     loader->total -= !load->counted_;
+    set_share(loader, load, 0);
     gfi_free(&loader->jobs.host, (char *)load->name, strlen(load->name) + 1);
     if (load->job_) {
         gfi_jobs_release(&loader->jobs, load->job_);

@@ -16,6 +16,7 @@ typedef struct GfLoad {
     size_t total;     /**< This asset and the dependencies found so far that it had to wait for. */
     GfError error;
     GfiJob *job_;
+    double share_; /* Its part of the loader's `partial`. */
     bool counted_;
 } GfLoad;
 
@@ -24,7 +25,7 @@ typedef struct GfLoadProgress {
     size_t finished; /**< Failures included. */
     size_t failed;
     size_t total;
-    float fraction;   /**< finished / total, or 1 with no tasks. */
+    float fraction;   /**< Counts dependencies, never goes back, and is 1 once all have finished. */
     size_t abandoned; /**< Files that workers still read for tasks that are gone. */
 } GfLoadProgress;
 
@@ -36,6 +37,8 @@ typedef struct GfiLoader {
     size_t data_offset; /* Of the GfLoad in a task. */
     double budget;
     size_t live, finished, failed, total;
+    double partial; /* The sum of loaded / total over unfinished tasks. */
+    float fraction; /* The highest so far, short of the end. */
 } GfiLoader;
 
 /* `loader` is zeroed. */

@@ -34,6 +34,7 @@ struct GfReader {
     struct GfiResource *resources_, *resource_; /* The root and the shared; the one being read. */
     size_t shared_count_;
     struct GfiLateCheck *late_checks_;
+    GfError *refusal_; /* Where gf_content_fail writes, while a load hook runs. */
 };
 
 /** Whether nothing has failed so far. */

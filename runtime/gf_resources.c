@@ -100,26 +100,33 @@ static void set_reference(GfReader *reader, const Reference *reference) {
     }
 }
 
-/* If the hook's own load of another asset failed, that is likely why it did. */
-static void fail_hook(GfReader *reader, const GfiType *type) {
-    GfError *error = &reader->content_->error_;
-    GfError inner = *error;
+static bool run_load_hook(GfReader *reader, const GfiHookCall *call) {
+    GfError refusal, *error = &reader->content_->error_;
+    refusal.code = error->code = GF_OK;
+    reader->refusal_ = &refusal;
+    bool accepted = call->hooks->load(call->object, reader->content_->source_.host.context);
+    reader->refusal_ = NULL;
+    if (accepted) {
+        return true;
+    }
+    const char *joint = ": ";
+    if (refusal.code == GF_OK) { /* If its own load of another asset failed, that is likely why. */
+        refusal = *error;
+        joint = refusal.code ? " after: " : "";
+    }
     reader->result_ =
         gfi_fail(error, GF_ERR_HOOK, "'%s': the load hook of %s returned false%s%s", reader->name_,
-                 type->name, inner.code ? " after: " : "", inner.code ? inner.message : "");
+                 call->hooks->type->name, joint, refusal.code ? refusal.message : "");
     gfi_make_printable(error->message);
+    return false;
 }
 
 static void run_hooks(GfReader *reader, const GfiResource *resource) {
     GfiAssetBody *body = &reader->asset_->body;
-    GfContent *content = reader->content_;
     for (GfiHookCall *call = resource->calls, *next; call && gf_reader_ok(reader); call = next) {
         const GfiHooks *hooks = call->hooks;
         next = call->next;
-        content->error_.code = GF_OK;
-        if (hooks->load && !hooks->load(call->object, content->source_.host.context)) {
-            fail_hook(reader, hooks->type);
-        } else if (hooks->unload) {
+        if ((!hooks->load || run_load_hook(reader, call)) && hooks->unload) {
             call->next = body->unload_calls;
             body->unload_calls = call;
         }

@@ -250,3 +250,8 @@ void gfi_payload_free(const GfiSource *source, GfiPayload *payload) {
     release(source, payload->data, payload->header.payload_size);
     payload->data = NULL;
 }
+
+size_t gfi_payload_bytes(const GfiPayload *payload) {
+    size_t size = payload->header.payload_size;
+    return payload->data ? padding_before(size) + size : 0;
+}

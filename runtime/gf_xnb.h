@@ -47,6 +47,9 @@ GfResult gfi_payload_read(const GfiSource *source, const char *name, GfiPayload 
 /* Does nothing if `payload->data` is NULL, and leaves it so. */
 void gfi_payload_free(const GfiSource *source, GfiPayload *payload);
 
+/* How much it holds from the allocator. */
+size_t gfi_payload_bytes(const GfiPayload *payload);
+
 GFI_INLINE uint16_t gfi_load_u16(const uint8_t *bytes) {
     return (uint16_t)(bytes[0] | bytes[1] << 8);
 }

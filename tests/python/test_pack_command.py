@@ -75,6 +75,19 @@ def test_the_schema_and_the_output_are_not_sources(tmp_path):
     assert done.stdout == "[1/1] a.json\nout: 1 written, 0 unchanged\n"
 
 
+def test_an_underscore_keeps_a_file_or_folder_from_being_packed_alone(tmp_path):
+    glyphs = [{"character": "a", "bounds": [0, 0, 1, 1]}]
+    font = {"$type": "GfSpriteFont", "texture": "_glyphs.png", "glyphs": glyphs}
+    files = {"font.json": font, "_glyphs.png": RED, "_drafts/a.json": "{", "a_b.png": RED}
+    assert set(pack(tmp_path, files)) == {"font", "a_b"}
+    assert "_glyphs" in pack(tmp_path, {}, str(tmp_path / "src/_glyphs.png"))
+
+
+def test_another_schema_in_a_folder_is_left_out_with_a_warning(tmp_path, capsys):
+    assert set(pack(tmp_path, {"schema.toml": SCHEMA, "a.json": {}}, "-q", schema=SCHEMA)) == {"a"}
+    assert "schema.toml: warning: left out, as it looks like another" in capsys.readouterr().err
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
 def test_a_link_back_up_the_tree_is_not_followed(tmp_path):
     write_files(tmp_path / "src", {"deep/a.png": RED})

@@ -170,3 +170,35 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, name, data, cause):
     message = refusal(tmp_path, {name: data})
     assert message.startswith(f"{name}: error: ")
     assert cause in message
+
+
+def font(*glyphs, **fields):
+    table = {"$type": "GfSpriteFont", "texture": "_a.png", "glyphs": glyphs, **fields}
+    return {"font.json": table, "_a.png": dot(0, 0, 0, 255)}
+
+
+def test_glyphs_get_defaults_from_their_bounds_and_go_in_order(tmp_path):
+    a, b = {"character": "a", "bounds": [1, 2, 3, 4]}, {"character": 233, "bounds": [5, 6, 7, 8]}
+    full_a = {**a, "cropping": [0, 0, 3, 4], "kerning": [0, 3, 0]}
+    full_b = {**b, "cropping": [0, 0, 7, 8], "kerning": [0, 7, 0]}
+    short = pack(tmp_path, font(b, a))
+    assert short == pack(tmp_path, font(full_a, full_b))
+    assert "aé".encode() in short["font"]
+
+
+GLYPH = {"character": "a", "bounds": [0, 0, 1, 1]}
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        (font(GLYPH, {"character": "b"}), "glyphs[1]: a glyph needs 'bounds'"),
+        (font({"bounds": [0, 0, 1, 1]}), "glyphs[0]: a glyph needs 'character'"),
+        (font({**GLYPH, "kernig": 0}), "no field 'kernig'; did you mean 'kerning'?"),
+        (font({**GLYPH, "cropping": [1]}), "glyphs[0]: cropping: expected a list of 4"),
+        (font(GLYPH, {**GLYPH, "character": 97}), "glyphs[1]: 'a' has a glyph already"),
+        (font(GLYPH, default_character="?"), "default_character: '?' has no glyph"),
+    ],
+)
+def test_a_wrong_glyph_is_named(tmp_path, files, message):
+    assert message in refusal(tmp_path, files)

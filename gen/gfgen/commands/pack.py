@@ -45,6 +45,8 @@ def run(arguments: list[str]) -> int:
         except PackError as error:
             raise InputError(f"gfgen pack: error: --type: {error}") from None
     selection = select(given.sources, ignored=[given.schema, given.output])
+    for warning in selection.warnings:
+        print(warning, file=sys.stderr)
     total = len(selection.sources)
     if not total and not selection.errors:
         raise InputError(f"gfgen pack: error: found nothing to pack; it takes {', '.join(KINDS)}")

@@ -30,18 +30,24 @@ class Source:
 class Selection:
     sources: list[Source] = field(default_factory=list)
     skipped: list[Path] = field(default_factory=list)  # In a folder, and of no known kind.
+    warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
 
 def select(arguments: list[Path], ignored: list[Path]) -> Selection:
-    """Folders are searched, leaving out hidden files and `ignored`."""
+    """Folders are searched, leaving out `ignored` and names that start with a dot or `_`."""
     selection, taken = Selection(), dict[str, Source]()
     off_limits = {os.path.realpath(path) for path in ignored}
     for argument in arguments:
         is_folder = os.path.isdir(argument)  # noqa: PTH112 - Path.is_dir can raise.
         for path in _walk(argument, off_limits, selection.errors) if is_folder else [argument]:
             kind = KINDS.get(path.suffix.lower())
-            if kind:
+            if is_folder and path.name.lower() == "schema.toml":
+                selection.warnings.append(
+                    f"{path}: warning: left out, as it looks like another schema; "
+                    "if it is data, rename it"
+                )
+            elif kind:
                 relative = path.relative_to(argument if is_folder else path.parent)
                 source = Source(path, str(PurePosixPath(*relative.parent.parts, path.stem)), kind)
                 _claim(source, taken, selection)
@@ -77,7 +83,7 @@ def _walk(folder: Path, off_limits: set[str], errors: list[str]) -> Iterator[Pat
     off_limits = off_limits | {os.path.realpath(folder)}
     try:
         for path in sorted(folder.iterdir(), key=lambda each: each.name):
-            if path.name.startswith(".") or os.path.realpath(path) in off_limits:
+            if path.name.startswith((".", "_")) or os.path.realpath(path) in off_limits:
                 continue
             yield from _walk(path, off_limits, errors) if path.is_dir() else [path]
     except OSError as error:

@@ -62,6 +62,8 @@ static void misuse_the_manager(World *it, const char *event) {
     (void)it;
     assert_int_equal(gf_content_reload(content, "a"), GF_ERR_BUSY);
     assert_reported(GF_ERR_BUSY, "gf_content_reload");
+    assert_int_equal(gf_content_reload_all(content), GF_ERR_BUSY);
+    assert_reported(GF_ERR_BUSY, "gf_content_reload_all");
     gf_content_unload_all(content);
     assert_reported(GF_ERR_BUSY, "gf_content_unload_all");
     gf_content_destroy(content);
@@ -133,6 +135,99 @@ TEST(a_failed_reload_keeps_the_old_value) {
     assert_true(strcmp(c->name.data, "c") == 0 && !c->link);
 }
 
+static void explain(World *it, const char *event) {
+    (void)it;
+    if (strcmp(event, "+a") == 0) {
+        assert_null(node_load(content, "gone"));
+        assert_false(gf_content_fail(content, "%d%%\n%s", 5, gf_content_error(content)->message));
+        loaded(node_load(content, "b")); /* Neither this nor its hook loses the cause. */
+    }
+}
+
+TEST(a_hook_says_why_it_refused) {
+    node_file(&world, "a", "a", NULL);
+    node_file(&world, "b", "b", NULL);
+    world.in_hook = explain;
+    world.refuse = "a";
+    assert_refused("a", GF_ERR_HOOK, "'a': the load hook of Node returned false: 5%?'gone': there");
+    assert_false(gf_content_fail(content, "out of place"));
+    assert_reported(GF_ERR_INVALID_ARGUMENT, "only a load hook");
+}
+
+TEST(reloading_all_follows_the_new_references) {
+    assert_int_equal(gf_content_reload_all(content), GF_OK);
+    node_file(&world, "a", "a1", "b");
+    node_file(&world, "b", "b1", "c");
+    node_file(&world, "c", "c1", NULL);
+    node_file(&world, "d", "d1", "a");
+    const Node *a = loaded(node_load(content, "a"));
+    const Node *d = loaded(node_load(content, "d"));
+    assert_log("+c1 +b1 +a1 +d1 ");
+    node_file(&world, "a", "a2", "b");
+    node_file(&world, "b", "b2", "d"); /* The reference between a and d turns around. */
+    node_file(&world, "d", "d2", NULL);
+    raw_file(&world, "c", "", 0);
+    assert_int_equal(gf_content_reload_all(content), GF_OK);
+    assert_log("+d2 -d1 +b2 -b1 -c1 +a2 -a1 ");
+    assert_ptr_equal(a->link->link, d);
+    assert_string_equal(d->name.data, "d2");
+}
+
+TEST(reloading_all_goes_on_after_a_failure) {
+    node_file(&world, "a", "a1", "b");
+    node_file(&world, "b", "b1", "c");
+    node_file(&world, "c", "c1", NULL);
+    node_file(&world, "d", "d1", NULL);
+    const Node *a = loaded(node_load(content, "a"));
+    loaded(node_load(content, "d"));
+    assert_log("+c1 +b1 +a1 +d1 ");
+    node_file(&world, "a", "a2", "b");
+    raw_file(&world, "b", "", 0);
+    node_file(&world, "c", "c2", NULL);
+    node_file(&world, "d", "d2", "d");
+    assert_int_equal(gf_content_reload_all(content), GF_ERR_CORRUPT);
+    assert_error(GF_ERR_CORRUPT, "'b': byte 0");
+    assert_log("+a2 -a1 +c2 -c1 ");
+    assert_string_equal(a->link->link->name.data, "c2");
+}
+
+static uint64_t seed;
+
+static const char *any_name(void) {
+    static const char *const names[] = {"a", "b", "c", "d", "e", "f"};
+    return names[test_random(&seed, COUNT_OF(names))];
+}
+
+static void meddle(World *it, const char *event) {
+    it->log[0] = '\0';
+    uint32_t choice = test_random(&seed, 6);
+    if (choice == 0) {
+        gf_content_unload(content, any_name());
+    } else if (choice == 1 && event[0] == '+') {
+        node_load(content, any_name());
+    }
+}
+
+/* A cycle that slipped through would outlive gf_content_unload_all. */
+TEST(reloading_all_while_files_change_and_hooks_meddle) {
+    world.in_hook = meddle;
+    for (int round = 0; round < 4000; round++) {
+        const char *name = any_name();
+        node_file(&world, name, name, test_random(&seed, 4) ? any_name() : NULL);
+        node_load(content, any_name());
+        world.refuse = any_name();
+        if (round % 3 == 0) {
+            gf_content_reload_all(content);
+        }
+        assert_int_equal(gf_content_stats(content).bytes, heap.bytes);
+        assert_int_equal(gf_content_stats(content).assets, world.live);
+        if (round % 40 == 0) {
+            gf_content_unload_all(content);
+            assert_int_equal(world.live, 0);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RUN(children_come_first_and_go_last),
@@ -143,6 +238,10 @@ int main(void) {
         RUN(what_hooks_cannot_do),
         RUN(reloading_keeps_the_root),
         RUN(a_failed_reload_keeps_the_old_value),
+        RUN(a_hook_says_why_it_refused),
+        RUN(reloading_all_follows_the_new_references),
+        RUN(reloading_all_goes_on_after_a_failure),
+        RUN(reloading_all_while_files_change_and_hooks_meddle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -96,6 +96,30 @@ TEST(an_asset_lives_while_pinned_or_referred_to) {
     assert_log("+b -b -c ");
 }
 
+TEST(names_and_statistics) {
+    texture_file(&world, "Art/Sky", 3);
+    put(new_file(&world, "level", "Sample.LevelReader", 0), "v ss i", 1, ".\\Art\\Sky", "", 0);
+    const Level *level = loaded(level_load(content, "level"));
+    assert_string_equal(gf_content_name(content, level), "level");
+    assert_string_equal(gf_content_name(content, level->sky), "Art/Sky");
+    assert_null(gf_content_name(content, &level->points));
+    assert_null(gf_content_name(content, NULL));
+    GfContentStats stats = gf_content_stats(content);
+    assert_true(stats.assets == 2 && stats.pinned == 1 && stats.bytes == heap.bytes);
+    gf_content_destroy(content);
+    stats = gf_content_stats(content);
+    assert_true(stats.assets == 0 && stats.pinned == 0 && stats.bytes == 0);
+}
+
+TEST(destroy_is_safe_when_zeroed_and_twice) {
+    GfContent zeroed = {0};
+    gf_content_destroy(&zeroed);
+    loaded(node_load(content, "chain"));
+    gf_content_destroy(content);
+    gf_content_destroy(content);
+    assert_int_equal(heap.blocks, 0);
+}
+
 TEST(a_cycle_of_files_fails) {
     node_file(&world, "a", "a", "b");
     node_file(&world, "b", "b", "A");
@@ -229,6 +253,8 @@ int main(void) {
         RUN(names_stay_inside_the_root),
         RUN(the_wrong_type_leaves_the_cache_alone),
         RUN(an_asset_lives_while_pinned_or_referred_to),
+        RUN(names_and_statistics),
+        RUN(destroy_is_safe_when_zeroed_and_twice),
         RUN(a_cycle_of_files_fails),
         RUN(long_chains_of_files),
         RUN(localized_names),

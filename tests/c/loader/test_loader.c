@@ -225,6 +225,29 @@ static void progress_counts_one_batch(void **state) {
     assert_true(progress.total == 1 && progress.finished == 0 && progress.failed == 0);
 }
 
+static void the_fraction_counts_dependencies_and_never_goes_back(void **state) {
+    (void)state;
+    add_chain(4);
+    texture_file(world, "sky", 1);
+    add_level("a", "sky", "n0");
+    fetch_tasks_set_budget(&rig.tasks, 0);
+    rig_load("a", 0);
+    float last = 0;
+    size_t steps = 0;
+    while (rig_tick()) {
+        float fraction = fetch_tasks_progress(&rig.tasks).fraction;
+        assert_true(fraction >= last && fraction < 1);
+        if (fraction > last && ++steps == 3) {
+            rig_load("sky", 0);
+            assert_true(fetch_tasks_progress(&rig.tasks).fraction == fraction);
+        }
+        last = fraction;
+    }
+    assert_true(steps >= 3 && last > 0.6f && fetch_tasks_progress(&rig.tasks).fraction == 1);
+    rig_load("a", 0);
+    assert_true(fetch_tasks_progress(&rig.tasks).fraction == 0);
+}
+
 static void cancel_everything(World *unused, const char *event) {
     (void)unused, (void)event;
     fetch_tasks_remove_all(&rig.tasks);
@@ -418,6 +441,7 @@ int main(void) {
         TEST(with_time_an_update_takes_more_assets_than_there_are_agents),
         TEST(priority_decides_the_order),
         TEST(progress_counts_one_batch),
+        TEST(the_fraction_counts_dependencies_and_never_goes_back),
         TEST(a_content_hook_may_cancel_the_load),
         TEST(misuse_is_reported),
         cmocka_unit_test(every_allocation_may_fail),
