@@ -60,6 +60,11 @@ GfiNamedPool *gfi_cache_refuse_id(const GfiCache *cache) {
 
 /* ---- Making and ending objects ---- */
 
+uint32_t *gfi_cache_find_live_slowly(const GfiCache *cache, const void *object) {
+    size_t index = gfi_slab_find_live_slowly(&cache->slab, object);
+    return index != GFI_NO_SLOT ? gfi_slab_generation(&cache->slab, index) : NULL;
+}
+
 static bool make_idle_room(GfiCache *cache, GfiNamedPool *pool) {
     if (pool->objects < pool->idle_room || pool->idle_room == pool->desc.max_idle) {
         return true;

@@ -143,10 +143,18 @@ GFI_INLINE bool gfi_cache_take(GfiCache *cache, GfiNamedPool *pool, GfiIdle *tak
     return true;
 }
 
+uint32_t *gfi_cache_find_live_slowly(const GfiCache *cache, const void *object);
+
 /* The generation of the live object at this address, or NULL. */
 GFI_INLINE uint32_t *gfi_cache_find_live(const GfiCache *cache, const void *object, size_t stride) {
-    size_t index = gfi_slab_find_live(&cache->slab, object, stride);
-    return GFI_LIKELY(index != GFI_NO_SLOT) ? gfi_slab_generation(&cache->slab, index) : NULL;
+    const GfiChunk *first = &cache->slab.first;
+    size_t offset = gfi_chunk_offset(first, object, stride);
+    if (GFI_LIKELY(offset < first->used && (first->generations[offset] & 1))) {
+        uint32_t *generation = &first->generations[offset];
+        GFI_ASSUME(generation != NULL);
+        return generation;
+    }
+    return gfi_cache_find_live_slowly(cache, object);
 }
 
 /* The halves of a put, before and after its hook. */

@@ -127,8 +127,8 @@ static void refresh_keys_above(const GfiQueue *queue, const Path *path, size_t l
     }
 }
 
-static GFI_NOINLINE bool add_priority(GfiQueue *queue, const GfiHost *host, const Path *path,
-                                      int32_t key, void *value) {
+static bool add_priority(GfiQueue *queue, const GfiHost *host, const Path *path, int32_t key,
+                         void *value) {
     size_t slot = path->slots[0];
     size_t level = 0;
     if (path->nodes[0]->count == FANOUT && !reserve_spares(queue, host, queue->height + 2)) {
@@ -161,51 +161,72 @@ bool gfi_queue_init(GfiQueue *queue, const GfiHost *host, size_t priorities) {
         return false;
     }
     queue->root = take_spare(queue);
+    queue->shape = 1;
     return true;
 }
 
-static GfiQueueLane *lane_of(GfiQueue *queue, const GfiQueueItem *item) {
-    return &queue->lanes[(uint32_t)item->priority % GFI_QUEUE_LANES];
+static GfiQueueLane *lane_of(GfiQueue *queue, int32_t priority) {
+    return &queue->lanes[(uint32_t)priority % GFI_QUEUE_LANES];
 }
 
-static void join_lane(GfiQueue *queue, GfiQueueItem *item) {
-    GfiQueueLane *lane = lane_of(queue, item);
+GFI_INLINE void join_lane(GfiQueueLane *lane, GfiQueueItem *item, int32_t priority) {
     GfiQueueItem **oldest = &lane->latest[lane->arrivals++ % GFI_QUEUE_LOOKAHEAD];
     if (*oldest) {
         (*oldest)->ahead = item;
     }
     *oldest = item;
     item->ahead = NULL;
+    item->priority = priority;
+    item->is_last = true;
 }
 
 void gfi_queue_leave_lane(GfiQueue *queue, const GfiQueueItem *item) {
-    GfiQueueLane *lane = lane_of(queue, item);
+    GfiQueueLane *lane = lane_of(queue, item->priority);
     size_t arrival = lane->arrivals;
     while (lane->latest[--arrival % GFI_QUEUE_LOOKAHEAD] != item) {
     }
     lane->latest[arrival % GFI_QUEUE_LOOKAHEAD] = NULL;
 }
 
-bool gfi_queue_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item, int32_t priority) {
+GFI_INLINE void follow_last(GfiQueueLane *lane, GfiQueueItem *item) {
+    GfiQueueItem *last = *lane->entry;
+    *lane->entry = item;
+    item->next = last->next;
+    item->previous = last;
+    last->is_last = false;
+    last->next = item->next->previous = item;
+    join_lane(lane, item, lane->priority);
+}
+
+static GFI_NOINLINE bool search_and_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item,
+                                        int32_t priority) {
+    GfiQueueLane *lane = lane_of(queue, priority);
     Path path;
     descend(queue, priority, &path);
     Node *leaf = path.nodes[0];
     size_t slot = path.slots[0];
     if (slot < leaf->count && leaf->keys[slot] == priority) {
-        GfiQueueItem *last = leaf->values[slot];
-        leaf->values[slot] = item;
-        item->next = last->next;
-        item->previous = last;
-        last->is_last = false;
-        last->next = item->next->previous = item;
-    } else if (add_priority(queue, host, &path, priority, item)) {
-        item->next = item->previous = item;
-    } else {
+        lane->entry = &leaf->values[slot];
+        lane->shape = queue->shape;
+        lane->priority = priority;
+        follow_last(lane, item);
+        return true;
+    }
+    if (!add_priority(queue, host, &path, priority, item)) {
         return false;
     }
-    item->priority = priority;
-    item->is_last = true;
-    join_lane(queue, item);
+    queue->shape++;
+    item->next = item->previous = item;
+    join_lane(lane, item, priority);
+    return true;
+}
+
+bool gfi_queue_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item, int32_t priority) {
+    GfiQueueLane *lane = lane_of(queue, priority);
+    if (lane->shape != queue->shape || lane->priority != priority) {
+        return search_and_add(queue, host, item, priority);
+    }
+    follow_last(lane, item);
     return true;
 }
 
@@ -272,6 +293,7 @@ void gfi_queue_forget_last(GfiQueue *queue, const GfiQueueItem *item) {
         path.nodes[0]->values[path.slots[0]] = item->previous;
         return;
     }
+    queue->shape++;
     size_t level = 0;
     for (; level < queue->height && path.nodes[level]->count == 1; level++) {
         keep_spare(queue, path.nodes[level]);

@@ -30,13 +30,17 @@ typedef struct GfiQueueItem {
 typedef struct GfiQueueLane {
     GfiQueueItem *latest[GFI_QUEUE_LOOKAHEAD];
     size_t arrivals;
+    void **entry; /* In the tree, for `priority`, while the tree has this `shape`. */
+    uint64_t shape;
+    int32_t priority;
 } GfiQueueLane;
 
 typedef struct GfiQueue {
     struct GfiQueueNode *root;
     struct GfiQueueNode *spare_nodes; /* Kept, so that a warm queue never allocates. */
     size_t spare_count;
-    size_t height; /* Levels above the leaves. */
+    size_t height;  /* Levels above the leaves. */
+    uint64_t shape; /* Changes when a priority comes or goes. */
     GfiQueueLane lanes[GFI_QUEUE_LANES];
 } GfiQueue;
 

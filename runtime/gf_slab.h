@@ -155,6 +155,7 @@ size_t gfi_slab_find_live_slowly(const GfiSlab *slab, const void *object);
 GFI_INLINE size_t gfi_slab_find_live(const GfiSlab *slab, const void *object, size_t stride) {
     size_t offset = gfi_chunk_offset(&slab->first, object, stride);
     if (GFI_LIKELY(offset < slab->first.used && (slab->first.generations[offset] & 1))) {
+        GFI_ASSUME(offset < GFI_MAX_OBJECTS);
         return offset;
     }
     return gfi_slab_find_live_slowly(slab, object);
