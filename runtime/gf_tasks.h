@@ -56,9 +56,8 @@ uint64_t gf_tag(const char *name);
 /* A working task's place is its position among the working. A waiting task's has the top bit set,
  * above the number of the last starting pass that it was added in or offered by. */
 #define GFI_TASK_WAITING (UINT32_C(1) << 31)
-#define GFI_TASK_STARTING                                                  \
-    (GFI_TASK_WAITING - 1) /* Still in the queue, but offered to an agent. \
-                            */
+/* Still in the queue, but offered to an agent. */
+#define GFI_TASK_STARTING (GFI_TASK_WAITING - 1)
 
 /* The first member of every task. */
 typedef struct GfiTask {

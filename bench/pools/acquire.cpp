@@ -113,6 +113,7 @@ template <class Work> void compare(const std::string &name, Work work, int round
         {"stable", work.on(make_shared<GfStable>(capacity))},
         {"stable, undersized", work.on(make_shared<GfStable>(capacity / 8))},
         {"compact", work.on(make_shared<GfCompact>(capacity))},
+        {"bare generations", work.on(make_shared<BareGenerations>(capacity))},
         {"cache", work.on(make_shared<GfCache>(capacity))},
     };
     for (bench::Malloc heap : bench::installed_mallocs()) {

@@ -108,6 +108,43 @@ struct GfCache : ByPointer<Cached> {
     }
 };
 
+// The least that handles and a double-release check can cost: a free list that steps a generation.
+// It has no counters, growth, reports, check of its links or care for overflow.
+struct BareGenerations : ByPointer<Object> {
+    Object *objects;
+    uint32_t *generations;
+    size_t count;
+    Object *top = nullptr;
+    explicit BareGenerations(size_t capacity)
+        : objects(static_cast<Object *>(std::aligned_alloc(64, capacity * sizeof(Object)))),
+          generations(new uint32_t[capacity]()), count(capacity) {
+        for (size_t i = capacity; i-- > 0;) {
+            push(&objects[i]);
+        }
+    }
+    ~BareGenerations() {
+        std::free(objects);
+        delete[] generations;
+    }
+    void push(Object *object) {
+        std::memcpy(object, &top, sizeof(Object *));
+        top = object;
+    }
+    Ref acquire() {
+        Object *object = top;
+        generations[object - objects]++;
+        std::memcpy(&top, object, sizeof(Object *));
+        return zeroed(object);
+    }
+    void release(Ref object) {
+        size_t index = static_cast<size_t>(object - objects);
+        if (GFI_LIKELY(index < count && (generations[index] & 1))) {
+            generations[index]++;
+            push(object);
+        }
+    }
+};
+
 struct Heap : ByPointer<Object> {
     bench::Malloc heap;
     explicit Heap(bench::Malloc which) : heap(which) {

@@ -26,6 +26,25 @@ struct Front {
     }
 };
 
+// No allocator at all: only the one atomic step that settles a race between two releases.
+struct AtomicStepAlone {
+    struct Slot {
+        uint32_t generation;
+        int32_t hits;
+    };
+    using Ref = Slot *;
+    Slot slots[BATCH] = {};
+    size_t next = 0;
+    explicit AtomicStepAlone(std::nullptr_t) {
+    }
+    Ref acquire() {
+        return &slots[next++ % BATCH];
+    }
+    void release(Ref slot) {
+        gfi_atomic_replace(&slot->generation, slot->generation, slot->generation + 1);
+    }
+};
+
 template <class Pool> void fill(Pool &pool, typename Pool::Ref *batch) {
     for (size_t i = 0; i < BATCH; i++) {
         batch[i] = pool.acquire();
@@ -94,7 +113,9 @@ int main() {
     SharedPool pool;
     GfPoolConfig config = with_capacity(4096);
     bench::require(shared_pool_init(&pool, &config) == GF_OK, "init");
-    std::vector<bench::Contestant> own = {{"threads", own_objects<Front>(&pool)}};
+    std::vector<bench::Contestant> own = {
+        {"threads", own_objects<Front>(&pool)},
+        {"atomic step alone", own_objects<AtomicStepAlone>(nullptr)}};
     std::vector<bench::Contestant> handed = {{"threads", producer_to_consumer<Front>(&pool)}};
     for (bench::Malloc heap : bench::installed_mallocs()) {
         own.push_back({heap.name, own_objects<Heap>(heap)});

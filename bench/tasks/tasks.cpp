@@ -139,8 +139,23 @@ void compare_updates() {
             bench::touch(array.data());
         }
     };
-    bench::race("update 10k agents", COUNT * TICKS, 100,
-                {{"tasks", with_tasks}, {"array", with_loop}});
+    std::vector<TimerTask> whole_tasks(COUNT);
+    for (TimerTask &task : whole_tasks) {
+        task.data.left = 1e9f;
+    }
+    auto with_whole_tasks = [&] {
+        for (int i = 0; i < TICKS; i++) {
+            for (TimerTask &task : whole_tasks) {
+                if (!task.done) {
+                    tick(task.data, task.done, 0.01f);
+                }
+            }
+            bench::touch(whole_tasks.data());
+        }
+    };
+    bench::race(
+        "update 10k agents", COUNT * TICKS, 100,
+        {{"tasks", with_tasks}, {"array", with_loop}, {"array of whole tasks", with_whole_tasks}});
     bench::require(timer_tasks_counts(&timers).working_agents == COUNT, "every agent works");
     timer_tasks_destroy(&timers);
 }
