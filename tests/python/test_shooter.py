@@ -119,6 +119,18 @@ def test_a_bad_reload_keeps_the_old_level(shooter):
         assert send("reload")["error"] == "GF_OK"
 
 
+def test_losing_the_ship_starts_the_level_again(shooter):
+    with shooter.playing() as send:
+        send("play 1")
+        with shooter.edited("enemies/dart.toml", "radius = 20", "radius = 2000"):
+            send("reload")
+        states = [send("play 30") for _ in range(40)]
+    lost = [state["hull"] for state in states].index(0)
+    revived = next(state for state in states[lost:] if state["hull"])
+    assert states[lost]["score"] > 0
+    assert (revived["hull"], revived["score"], revived["enemies"]) == (5, 0, 0)
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [

@@ -38,7 +38,8 @@ static bool obey(Game *game, const char *command, const char *argument) {
 static void print_state(const Game *game) {
     printf("frames=%d cleared=%d score=%lld random=%llx ", game->frames, game->levels_cleared,
            (long long)game->score, (unsigned long long)game->random);
-    printf("enemies=%zu buffs=%zu particles=%zu ", enemy_cache_stats(&game->enemies, NULL).live,
+    printf("hull=%d enemies=%zu buffs=%zu particles=%zu ", game->player.hull,
+           enemy_cache_stats(&game->enemies, NULL).live,
            buff_tasks_counts(&game->buffs).working_agents,
            particle_pool_stats(&game->pools.particle).live);
     printf("allocations=%zu play_allocations=%zu misuse=%d error=%s title=%s\n",
