@@ -58,12 +58,23 @@ static void a_batch_adds_last_rows_up_to_the_limit(void **state) {
     }
 }
 
+static void a_row_can_start_as_a_copy(void **state) {
+    (void)state;
+    BulletHandle copy = bullet_acquire_copy(&pools.bullet, &(Bullet){.id = 3, .name = "copy"});
+    assert_true(FIELD(bullet, copy, id) == 3 && FIELD(bullet, copy, damage) == 0);
+    assert_string_equal(FIELD(bullet, copy, name), "copy");
+    assert_int_equal(shell_acquire_many(&pools.shell, NULL, 4), 4);
+    assert_int_equal(shell_handle_bits(shell_acquire_copy(&pools.shell, &(Shell){9})), 0);
+    assert_int_equal(shell_columns(&pools.shell).id[3], 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(columns_are_dense_and_aligned),
         RIG_TEST(a_release_moves_the_last_row_into_the_gap),
         RIG_TEST(a_row_past_the_last_is_refused),
         RIG_TEST(a_batch_adds_last_rows_up_to_the_limit),
+        RIG_TEST(a_row_can_start_as_a_copy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -154,6 +154,7 @@ static void release_bullet(Ship *ship) {
         assert_int_equal(bullet_release(&pools.bullet, bullet), GF_OK);
         hooks.on_release = NULL;
     }
+    assert_false(CAN_SPAWN(bullet));
 }
 
 static void clearing_all_pools_runs_hooks_while_plain_objects_are_live(void **state) {
@@ -162,6 +163,11 @@ static void clearing_all_pools_runs_hooks_while_plain_objects_are_live(void **st
     hooks.on_release = release_bullet;
     assert_int_equal(game_pools_clear(&pools), GF_OK);
     assert_null(hooks.on_release);
+    BulletHandle bullets[10];
+    spawn_bullets(bullets, 10);
+    for (size_t i = 0; i < 10; i++) {
+        assert_int_equal(FIELD(bullet, bullets[i], id), i);
+    }
 }
 
 static void release_turret_and_fail_to_acquire(Ship *ship) {

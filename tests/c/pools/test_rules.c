@@ -207,6 +207,7 @@ static void init_of_all_pools_may_fail_at_any_allocation(void **state) {
         memset(&pools, 0xA5, sizeof pools);
         assert_int_equal(game_pools_init(&pools, &config), GF_ERR_OUT_OF_MEMORY);
         assert_int_equal(heap.blocks, 0);
+        game_pools_destroy(&pools);
     }
 }
 

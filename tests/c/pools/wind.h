@@ -13,7 +13,8 @@
 static inline uint64_t wind_to_last_life(void *pool, uint64_t handle_bits) {
     uint32_t index = (uint32_t)handle_bits;
 #ifdef LAYOUT_SOA
-    ((GfiSoa *)pool)->slots[index].generation = UINT32_MAX;
+    GfiSoa *soa = pool;
+    soa->slots[index].generation = soa->rows[soa->slots[index].row].generation = UINT32_MAX;
 #else
     *gfi_slab_generation(pool, index) = UINT32_MAX;
 #endif

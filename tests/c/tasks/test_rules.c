@@ -161,6 +161,7 @@ static bool run_swarm(size_t refuse_at) {
     size_t failures = 0;
     for (GfResult result; (result = swarm_tasks_init(&swarm, &config)) != GF_OK; failures++) {
         assert_true(result == GF_ERR_OUT_OF_MEMORY && heap.blocks == 0);
+        swarm_tasks_destroy(&swarm);
     }
     for (int32_t i = 0; i < SWARM; i++) {
         for (; !(added[i] = swarm_tasks_add(&swarm, i, 0)); failures++) {
@@ -190,6 +191,16 @@ static void any_allocation_may_fail(void **state) {
         refuse_at++;
     }
     assert_true(refuse_at > 10);
+}
+
+static void init_makes_room_for_its_capacity(void **state) {
+    (void)state;
+    add_agents(1);
+    rig.heap.refuse_all = true;
+    add_job(1, 0, "D");
+    add_job(2, 0, "D");
+    tick();
+    assert_int_equal(rig.finished, 2);
 }
 
 static void a_warm_pool_does_not_allocate(void **state) {
@@ -242,6 +253,7 @@ int main(void) {
         RIG_TEST(the_config_overrides_the_number_of_agents),
         RIG_TEST(max_agents_caps_automatic_growth_only),
         RIG_TEST(any_allocation_may_fail),
+        RIG_TEST(init_makes_room_for_its_capacity),
         RIG_TEST(a_warm_pool_does_not_allocate),
         RIG_TEST(a_zeroed_or_destroyed_pool_refuses_work),
     };
