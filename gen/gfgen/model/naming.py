@@ -110,7 +110,7 @@ class Namer:
         """Call it once every macro is claimed."""
         reason = why_not_member(name)
         if name in self._macros:
-            reason = f"is the macro made for {self._diagnostics.cite(self._owners[name])}"
+            reason = f"is the macro for the entry at {self._diagnostics.cite(self._owners[name])}"
         if len(name) > MAX_NAME_LENGTH:
             reason = f"is longer than {MAX_NAME_LENGTH} characters"
         if reason:

@@ -177,17 +177,20 @@ class Scope:
             case "list" | "array", [FieldType() as element]:
                 kind: Literal["list", "array"] = "list" if name == "list" else "array"
                 return self._collection(
-                    f"{element.word}List",
+                    [element],
+                    "List",
                     lambda stem, word: Sequence(spelling, stem, word, kind, element),
                 )
             case "map", [FieldType() as key, FieldType() as value]:
                 return self._collection(
-                    f"{key.word}{value.word}Map",
+                    [key, value],
+                    "Map",
                     lambda stem, word: Map(spelling, stem, word, key, value),
                 )
             case "optional", [FieldType() as value]:
                 return self._collection(
-                    f"{value.word}Optional",
+                    [value],
+                    "Optional",
                     lambda stem, word: Optional(spelling, stem, word, value),
                 )
             case "handle", [FieldType() as target]:
@@ -202,10 +205,14 @@ class Scope:
                 return Wire(spelling, name == "object", target)
         raise BadTypeError(f"malformed type {quote(spelling)}", f"; write {GENERIC_FORMS[name]}")
 
-    def _collection(self, word: str, make: Callable[[Stem, str], Collection]) -> Collection:
+    def _collection(
+        self, parts: list[FieldType], kind: str, make: Callable[[Stem, str], Collection]
+    ) -> Collection:
+        words = [*(part.word for part in parts), kind]
+        word, snake = "".join(words), "_".join(map(snake_case, words))
         # The project is in the name so that two schemas can share a source file.
         project = self._collection_stem
-        made = make(Stem(project.pascal + word, f"{project.snake}_{snake_case(word)}"), word)
+        made = make(Stem(project.pascal + word, f"{project.snake}_{snake}"), word)
         first, first_path = self.collections.setdefault(made.specifier, (made, self._path))
         if _c_shape(first) != _c_shape(made):
             raise BadTypeError(
