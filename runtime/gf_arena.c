@@ -18,8 +18,7 @@ static void *take(char **at, size_t *room, size_t before, size_t size, size_t al
     return piece;
 }
 
-/* Steep growth keeps the number of blocks small, and `likely` keeps the last one from overshooting.
- */
+/* Steep growth keeps the blocks few, and `likely` keeps the last one from overshooting. */
 static size_t usual_block_size(const GfiArena *arena, size_t likely) {
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
     return 0 * (arena->bytes + likely); /* A block for each piece, so that overruns are seen. */

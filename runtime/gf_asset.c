@@ -167,7 +167,8 @@ static void refresh(GfContent *content, GfiAsset *asset) {
 
 static GfiAsset *hold_cached(GfContent *content, GfiAsset *asset, const GfiType *wanted) {
     asset->references++;
-    if (asset->outdated && content->reader_->file_depth_ < content->max_file_depth_) {
+    const GfReader *outer = content->reader_;
+    if (asset->outdated && outer && outer->file_depth_ < content->max_file_depth_) {
         refresh(content, asset);
     }
     if (reaches_loading(content, asset)) {

@@ -66,12 +66,16 @@ const char *gfi_asset_name(GfiAssetName *name, const char *owner, const char *te
 
 void gfi_strip_assemblies(char *out, const char *name, size_t size) {
     for (size_t at = 0; at < size; at++) {
+        size_t next = at + 1;
+        while (name[at] == ',' && next < size && name[next] == ' ') {
+            next++;
+        }
         /* The other commas lie between arguments, "],[", or in an array's rank, "[,]". */
-        if (name[at] == ',' && at + 1 < size && !strchr("[],", name[at + 1])) {
+        if (name[at] == ',' && next < size && !strchr("[],", name[next])) {
             while (at + 1 < size && name[at + 1] != ']') {
                 at++;
             }
-        } else {
+        } else if (name[at] != ' ') {
             *out++ = (char)(name[at] ? name[at] : '?');
         }
     }

@@ -18,8 +18,7 @@ typedef struct GfiAssetName {
  * for the root. Returns NULL, or what is wrong with the name. */
 const char *gfi_asset_name(GfiAssetName *name, const char *owner, const char *text, size_t size);
 
-/* Copies a .NET type name without its assemblies, and ends it with NUL. `out` has size + 1 bytes.
- */
+/* Copies a .NET type name without assemblies or spaces, and adds NUL. `out` has size + 1 bytes. */
 void gfi_strip_assemblies(char *out, const char *name, size_t size);
 
 /* Returns the length of the generic argument at the start of `text`, up to its closing bracket. */

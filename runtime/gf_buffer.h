@@ -61,8 +61,8 @@ typedef struct GfVertexDeclaration {
 } GfVertexDeclaration;
 
 typedef struct GfVertexBuffer {
-    GfVertexDeclaration
-        *declaration; /**< NULL only in version 4, if no mesh part uses the buffer. */
+    /** NULL only in version 4, if no mesh part uses the buffer. */
+    GfVertexDeclaration *declaration;
     uint32_t vertex_count;
     GfBytes data;
     bool xbox; /**< The numbers are big-endian. */

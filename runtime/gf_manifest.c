@@ -222,7 +222,20 @@ static bool is_stock(Span name) {
                             name.text, name.length);
 }
 
-static void suggest_entry(char *out, size_t size, const char *reader_name, Span unknown) {
+/* A collection's name does not say that its items are enums, but their own reader is listed too. */
+static bool lists_enum(const GfReader *reader, Span name) {
+    for (size_t i = 0; i < reader->manifest_count_; i++) {
+        Span listed = {reader->manifest_[i].name, strlen(reader->manifest_[i].name)};
+        if (skip(&listed, GFI_XNA_READER "EnumReader`1[[") && listed.length == name.length + 2 &&
+            memcmp(listed.text, name.text, name.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void suggest_entry(char *out, size_t size, const char *reader_name, const Search *search) {
+    Span unknown = search->unknown;
     Span name = unknown.text ? unknown : (Span){reader_name, strlen(reader_name)};
     bool is_enum = skip(&name, GFI_XNA_READER "EnumReader`1[[");
     bool is_data = is_enum || skip(&name, GFI_XNA_READER "ReflectiveReader`1[[");
@@ -233,6 +246,7 @@ static void suggest_entry(char *out, size_t size, const char *reader_name, Span 
         return;
     }
     is_data = is_data || unknown.text;
+    is_enum = is_enum || lists_enum(search->reader, name);
     snprintf(out, size, "[%s.%.*s] %s = \"%.*s\"%s", is_enum ? "enum" : "content",
              (int)entry.length, entry.text,
              is_enum   ? "dotnet"
@@ -250,7 +264,7 @@ GFI_NOINLINE static void refuse(const Search *search, const uint8_t *at, const c
         return;
     }
     char entry[512];
-    suggest_entry(entry, sizeof entry, name, search->unknown);
+    suggest_entry(entry, sizeof entry, name, search);
     gfi_reader_fail_at(search->reader, at, GF_ERR_UNKNOWN_READER, search->field,
                        "unknown reader %.300s%s%s; add to the schema: %s", name,
                        wanted ? " in place of " : "", wanted ? wanted->name : "", entry);
@@ -296,5 +310,21 @@ bool gfi_manifest_is(GfReader *reader, const uint8_t *at, GfiManifestEntry *entr
     gfi_reader_fail_at(reader, at, GF_ERR_WRONG_TYPE, field,
                        "the file does not hold %s: its reader is %.400s, not %s", type->name,
                        entry->name, type->readers);
+    return false;
+}
+
+static bool has_schema_layout(const GfiType *type) {
+    return type && (type->kind == GF_ANY_OBJECT
+                        ? !type->stock && type->storage != GFI_ANY
+                        : has_schema_layout(type->key) || has_schema_layout(type->item));
+}
+
+bool gfi_manifest_used_schema(const GfReader *reader) {
+    for (size_t i = 0; i < reader->manifest_count_; i++) {
+        const GfiManifestEntry *entry = &reader->manifest_[i];
+        if (has_schema_layout(entry->type) || has_schema_layout(entry->any_type)) {
+            return true;
+        }
+    }
     return false;
 }

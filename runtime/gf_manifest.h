@@ -31,6 +31,9 @@ const GfiType *gfi_manifest_type(GfReader *reader, const uint8_t *at, GfiManifes
 bool gfi_manifest_is(GfReader *reader, const uint8_t *at, GfiManifestEntry *entry,
                      const GfiType *type, const char *field);
 
+/* Whether a type whose layout a schema gives has been read. */
+bool gfi_manifest_used_schema(const GfReader *reader);
+
 GFI_END_C
 
 #endif

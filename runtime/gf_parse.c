@@ -173,9 +173,8 @@ static void read_resources(GfReader *reader, const GfiType *wanted) {
                                        resource->field ? resource->field : "a shared resource");
     }
     /* No object carries its length, so this is the only sign of a schema that lacks a field. */
-    const GfiType *root = reader->asset_->root.type_;
-    if (reader->at_ != reader->end_ && !root->stock) {
-        gf_reader_fail(reader, GF_ERR_CORRUPT, root->name,
+    if (reader->at_ != reader->end_ && gfi_manifest_used_schema(reader)) {
+        gf_reader_fail(reader, GF_ERR_CORRUPT, reader->asset_->root.type_->name,
                        "%zu bytes are left over; do the schema's fields match the file's?",
                        (size_t)(reader->end_ - reader->at_));
     }

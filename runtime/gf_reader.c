@@ -26,6 +26,7 @@ static void fail(GfReader *reader, const uint8_t *at, GfResult code, const char 
     gfi_fail(error, reader->result_, "'%s': byte %zu%s, %s: %s", reader->name_, offset,
              packed ? " after decompression" : "", field ? field : "a field", cause);
     gfi_make_printable(error->message);
+    gfi_payload_explain(reader->payload_, error);
     reader->at_ = reader->end_;
 }
 

@@ -1,6 +1,7 @@
 #include "gf_xnb.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 #ifdef GF_WITH_LZ4
@@ -237,13 +238,24 @@ GfResult gfi_payload_read(const GfiSource *source, const char *name, GfiPayload 
     }
     result = read_header(&input, &payload->header);
     if (result == GF_OK) {
+        payload->excess = input.size - payload->header.file_size;
         result = read_body(&input, payload);
     }
     close_input(&input);
     if (result != GF_OK) {
+        gfi_payload_explain(payload, error);
         gfi_payload_free(source, payload);
     }
     return result;
+}
+
+void gfi_payload_explain(const GfiPayload *payload, GfError *error) {
+    if (error->code == GF_ERR_CORRUPT && payload->excess > 0) {
+        size_t length = strlen(error->message);
+        snprintf(error->message + length, sizeof error->message - length,
+                 "; the size at byte 6 leaves out the file's last %" PRIu64 " bytes",
+                 payload->excess);
+    }
 }
 
 void gfi_payload_free(const GfiSource *source, GfiPayload *payload) {

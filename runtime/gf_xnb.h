@@ -36,13 +36,17 @@ typedef struct GfiSource {
 
 typedef struct GfiPayload {
     GfXnbHeader header;
-    uint8_t *data; /* header.payload_size bytes. NULL once an asset has taken them. */
+    uint8_t *data;   /* header.payload_size bytes. NULL once an asset has taken them. */
+    uint64_t excess; /* Bytes of the file past the size in its header. They are not read. */
 } GfiPayload;
 
 /* Finds, reads and decompresses the file for a GfiAssetName's path. Any thread may call it, if the
  * allocator and the file callbacks allow that. On failure `payload->data` is NULL. */
 GfResult gfi_payload_read(const GfiSource *source, const char *name, GfiPayload *payload,
                           GfError *error);
+
+/* Adds to the message of GF_ERR_CORRUPT if the header's size is short of the file's. */
+void gfi_payload_explain(const GfiPayload *payload, GfError *error);
 
 /* Does nothing if `payload->data` is NULL, and leaves it so. */
 void gfi_payload_free(const GfiSource *source, GfiPayload *payload);

@@ -13,6 +13,7 @@ MAX_NAMES = 4
 _MAX_COMBINATIONS = 16
 _MAX_PATTERN_BYTES = 3000
 _ASSEMBLY = re.compile(r",(?![\[\],])[^\]]*")
+_PADDED = re.compile(r" ?([\[\],]) ?")
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def stock_names(name: str) -> tuple[Names, Names]:
 
 
 def from_schema(text: str) -> DotNetName:
-    return DotNetName(_ASSEMBLY.sub("", text).strip(), given=text.strip())
+    return DotNetName(_ASSEMBLY.sub("", _PADDED.sub(r"\1", text)).strip(), given=text.strip())
 
 
 def why_not_a_name(text: str) -> str | None:

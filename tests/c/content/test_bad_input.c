@@ -149,6 +149,8 @@ TEST(an_unknown_reader_names_the_entry_to_add) {
         {"$ReflectiveReader`1[[My.Ship+Gun, My]]", "[content.Gun] class = \"My.Ship+Gun\""},
         {"$EnumReader`1[[My.Mood]]", "[enum.Mood] dotnet = \"My.Mood\""},
         {"$DictionaryReader`2[[System.Int32],[My.Gun[]]]", "[content.Gun] class = \"My.Gun\""},
+        {"$ListReader`1[[My.Mood]];$EnumReader`1[[My.Mood, My]]", "[enum.Mood] dotnet = \"My.M"},
+        {"$ListReader`1[[My.Moo]];$EnumReader`1[[My.Mood]]", "[content.Moo] class"},
         {"$ModelReader", "[content.GfModel]"},
         {"$ListReader`1[[%Media.Song]]", "[content.GfSong]"},
         {"Bad\033\377Reader", "unknown reader Bad??Reader"},
@@ -166,6 +168,28 @@ TEST(bytes_left_over_mean_a_missing_field) {
     assert_refused("triangle", GF_ERR_CORRUPT, "Triangle: 4 bytes are left over");
     put(sample("tex"), "i", 5);
     loaded(gf_texture2d_load(content, "tex"));
+    put(sample("lines"), "i", 5);
+    loaded(lines_load(content, "lines"));
+
+    /* A game's type counts wherever it lies: as an item, or as a stock asset's tag. */
+    put(new_file(&world, "a", "$ListReader`1[[Sample.Slot]]", 0), "vi hv b", 1, 1, 0, 0, 9);
+    assert_refused("a", GF_ERR_CORRUPT, "list<Slot>: 1 bytes are left over");
+    put(new_file(&world, "a", "$ModelReader;" REFLECTIVE("Item"), 0), "viib vvi i", 1, 0, 0, 0, 2,
+        0, 1, 9);
+    assert_refused("a", GF_ERR_CORRUPT, "GfModel: 4 bytes are left over");
+}
+
+TEST(bytes_past_the_stated_size_are_ignored_unless_missed) {
+    File *file = texture_file(&world, "a", 2);
+    uint8_t size = file->data[6];
+    put(file, "n", 7)->data[6] = size;
+    loaded(gf_texture2d_load(content, "a"));
+    file->data[6] -= 3;
+    assert_int_equal(gf_content_reload(content, "a"), GF_ERR_CORRUPT);
+    assert_error(GF_ERR_CORRUPT, "the size at byte 6 leaves out the file's last 10 bytes");
+    compress_count(0x80, 0)->data[6] -= 2;
+    assert_int_equal(gf_content_reload(content, "a"), GF_ERR_CORRUPT);
+    assert_error(GF_ERR_CORRUPT, "past the end of the file; the size at byte 6 leaves out");
 }
 
 TEST(fixed_sizes_do_not_overflow) {
@@ -242,6 +266,7 @@ int main(void) {
         RUN(a_reader_index_past_the_manifest),
         RUN(an_unknown_reader_names_the_entry_to_add),
         RUN(bytes_left_over_mean_a_missing_field),
+        RUN(bytes_past_the_stated_size_are_ignored_unless_missed),
         RUN(fixed_sizes_do_not_overflow),
         RUN(counts_are_checked_before_allocating),
         RUN(limits),

@@ -138,12 +138,16 @@ TEST(assemblies_do_not_matter) {
         "$ArrayReader`1[[System.String, mscorlib, Version=2.0.0.0, Culture=neutral]];$StringReader",
         "$ArrayReader`1[[System.String, System.Private.CoreLib, Version=8.0.0.0]], MonoGame."
         "Framework, Version=3.8.4.0;$StringReader, FNA",
+        "$ArrayReader`1[[ System.String ,mscorlib ] ] , FNA;$StringReader ",
     };
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         put(new_file(&world, "a", readers[i], 0), "vivs", 1, 1, 2, "x");
         assert_string_equal(((Lines *)loaded(lines_load(content, "a")))->items->data, "x");
         gf_content_unload_all(content);
     }
+    const char *spaced = "$DictionaryReader`2[[System.Byte, a], [System.Int32, a]]";
+    put(new_file(&world, "a", spaced, 0), "vi", 1, 0);
+    assert_string_equal(gf_any_type_name(gf_content_load_any(content, "a")), "map<u8, i32>");
 }
 
 TEST(large_arrays_are_aligned_and_not_copied) {
