@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.21)
+project(layouts LANGUAGES C)
+
+find_package(gfgen REQUIRED)
+
+gfgen_add_library(layouts_code SCHEMA schema.toml)
+
+add_executable(layouts main.c)
+target_link_libraries(layouts PRIVATE layouts_code)
