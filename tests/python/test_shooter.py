@@ -1,5 +1,6 @@
 """The shooter example, built as a user builds it and played without a window, under sanitizers."""
 
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -41,7 +42,7 @@ class Shooter:
             self.build()
 
     @contextmanager
-    def playing(self, seed=7, stderr=""):
+    def playing(self, seed=7):
         """Gives a function from a command to the state after it, and checks the game's end."""
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         with subprocess.Popen([*self.command, str(seed)], text=True, **pipes) as game:
@@ -53,14 +54,13 @@ class Shooter:
                 return parse(line)
 
             yield send
-            assert game.communicate(timeout=60) == ("leaked_bytes=0 misuse=0\n", stderr)
+            assert game.communicate(timeout=60) == ("leaked_bytes=0 misuse=0\n", "")
             assert game.returncode == 0
 
 
 def parse(line):
-    counts, title = line.rstrip("\n").split(" title=")
-    pairs = (pair.split("=") for pair in counts.split())
-    return {key: int(text) if text.isdigit() else text for key, text in pairs} | {"title": title}
+    pairs = re.findall(r"(\w+)=(.*?)(?= \w+=|$)", line)
+    return {key: int(text) if text.isdigit() else text for key, text in pairs}
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +95,7 @@ def test_a_seed_decides_the_game_and_its_picture(shooter, tmp_path):
     assert first[0] != other[0] and first[1] != other[1]
 
 
-def test_reload_picks_up_a_repacked_level_and_enemy(shooter):
+def test_reload_picks_up_a_repacked_level_and_enemy(shooter, tmp_path):
     with shooter.playing() as send:
         before = send("play 200")
         assert before["title"] == "The Violet Reach" and before["enemies"] > 0
@@ -105,18 +105,18 @@ def test_reload_picks_up_a_repacked_level_and_enemy(shooter):
         ):
             assert send("play 1")["title"] == "The Violet Reach"
             after = send("reload")
-        assert (after["title"], after["enemies"], after["error"]) == ("Repacked", 0, "GF_OK")
+        assert (after["title"], after["enemies"], after["error"]) == ("Repacked", 0, "")
         assert send("play 300")["score"] >= 1_000_000
+        send(f"screenshot {tmp_path / 'shot.bmp'}")  # With the reloaded fonts and sprites.
 
 
 def test_a_bad_reload_keeps_the_old_level(shooter):
-    reason = "a wave needs an enemy, and a count from 1 to 1000\n"
-    with shooter.playing(stderr=reason) as send:
+    with shooter.playing() as send:
         send("play 1")
         with shooter.edited("levels/1.toml", "count = 8", "count = -1"):
-            assert send("reload")["error"] == "GF_ERR_HOOK"
+            assert "wave 1 needs an enemy and a count of 1 to 1000" in send("reload")["error"]
         assert send("play 200")["enemies"] > 0
-        assert send("reload")["error"] == "GF_OK"
+        assert send("reload")["error"] == ""
 
 
 def test_losing_the_ship_starts_the_level_again(shooter):

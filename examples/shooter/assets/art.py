@@ -144,18 +144,14 @@ def font(name, unit, weight):
             draw.line(path, 255, round(weight * SCALE))
             for x, y in path:
                 draw.ellipse((x - radius, y - radius, x + radius - 1, y + radius - 1), 255)
-        place = {
-            "bounds": [cell * width, 0, width, height],
-            "cropping": [0, 0, width, height],
-            "kerning": [0, width, 0],
-        }
-        glyphs += [{"character": each, **place} for each in sorted({letter, letter.lower()})]
+        bounds = [cell * width, 0, width, height]
+        glyphs += [{"character": c, "bounds": bounds} for c in sorted({letter, letter.lower()})]
     sheet = Image.new("RGBA", (width * len(STROKES), height), "white")
     sheet.putalpha(mask.resize(sheet.size, Image.BOX))
-    save(sheet, f"fonts/{name}-sheet")
+    save(sheet, f"fonts/_{name}")  # With the underscore, it is packed only inside the font.
     head = {
         "$type": "GfSpriteFont",
-        "texture": f"{name}-sheet.png",
+        "texture": f"_{name}.png",
         "line_spacing": height,
         "spacing": round(unit) - 2,
         "default_character": "?",

@@ -37,7 +37,7 @@ static void follow_path(Enemy *enemy) {
 
 void enemies_spawn(Game *game, const Wave *wave, int index) {
     /* It comes back as its prefab: full health, no age. */
-    Enemy *enemy = enemy_cache_get(&game->enemies, wave->enemy->name.data);
+    Enemy *enemy = enemy_cache_get(&game->enemies, gf_content_name(&game->content, wave->enemy));
     if (enemy) {
         enemy->origin.x = wave->x + wave->step * (float)index;
         enemy->mirrored = wave->mirrored;

@@ -50,10 +50,9 @@ void game_enter(Game *game, Phase phase) {
 
 static void load(Game *game) {
     preload_tasks_update(&game->preload, TICK, TICK);
-    GfLoadProgress progress = preload_tasks_progress(&game->preload);
     if (game->error.code != GF_OK) {
         game_enter(game, PHASE_FAILED);
-    } else if (progress.finished == progress.total) {
+    } else if (preload_tasks_progress(&game->preload).fraction == 1) {
         level_begin(game);
     }
 }

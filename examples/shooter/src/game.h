@@ -44,7 +44,6 @@ typedef struct Game {
     Art art;
     Level *level; /* NULL while it loads. */
     char level_name[64];
-    PreloadTaskHandle level_task;
 
     Phase phase;
     int phase_ticks;
@@ -72,7 +71,6 @@ bool game_in_view(GfVec2 position);
 /* levels.c */
 void art_request(Game *game);
 void level_request(Game *game, const char *name);
-float loading_fraction(const Game *game);
 void level_begin(Game *game);
 void level_restart(Game *game);
 void level_reload(Game *game);

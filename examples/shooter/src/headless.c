@@ -42,9 +42,9 @@ static void print_state(const Game *game) {
            enemy_cache_stats(&game->enemies, NULL).live,
            buff_tasks_counts(&game->buffs).working_agents,
            particle_pool_stats(&game->pools.particle).live);
-    printf("allocations=%zu play_allocations=%zu misuse=%d error=%s title=%s\n",
+    printf("allocations=%zu play_allocations=%zu misuse=%d title=%s error=%s\n",
            (size_t)game->heap.allocations, game->play_allocations, game->misuse_reports,
-           gf_result_name(game->error.code), game->level ? game->level->title.data : "");
+           game->level ? game->level->title.data : "", game->error.message);
     fflush(stdout);
 }
 

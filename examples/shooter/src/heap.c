@@ -1,11 +1,9 @@
 #include "heap.h"
 
-#include <stdlib.h>
-
 static void *heap_alloc(void *user, size_t size, size_t align) {
     Heap *heap = user;
-    /* aligned_alloc wants a multiple of the alignment. */
-    void *block = aligned_alloc(align, (size + align - 1) / align * align);
+    GfAllocator base = gf_default_allocator();
+    void *block = base.alloc(base.user, size, align);
     if (block) {
         heap->allocations++;
         heap->bytes += size;
@@ -16,7 +14,8 @@ static void *heap_alloc(void *user, size_t size, size_t align) {
 static void heap_free(void *user, void *block, size_t size) {
     Heap *heap = user;
     heap->bytes -= size;
-    free(block);
+    GfAllocator base = gf_default_allocator();
+    base.free(base.user, block, size);
 }
 
 GfAllocator heap_allocator(Heap *heap) {

@@ -17,7 +17,7 @@ static void draw_bar(Screen *screen, SDL_FRect box, float fraction, GfColor colo
 
 void draw_loading(Screen *screen, const Game *game) {
     draw_bar(screen, (SDL_FRect){WIDTH * 0.3f, HEIGHT * 0.5f, WIDTH * 0.4f, 6},
-             loading_fraction(game), CYAN);
+             preload_tasks_progress(&game->preload).fraction, CYAN);
     if (game->art.small) {
         Pen pen = {game->art.small, GREY, ALIGN_CENTER};
         screen_text(screen, pen, WIDTH * 0.5f, HEIGHT * 0.5f - 28, "Loading %s", game->level_name);
@@ -69,7 +69,8 @@ static void list_prefabs(Table *table, const GfNamedCacheStats *rows, size_t cou
         char values[64];
         SDL_snprintf(values, sizeof values, "%zu %6zu %7zu", stats.live, stats.idle,
                      (size_t)stats.acquired);
-        table_text(table, WHITE, rows[i].name, values);
+        const char *slash = strrchr(rows[i].name, '/');
+        table_text(table, WHITE, slash ? slash + 1 : rows[i].name, values);
         table_bar(table, PINK, (float)stats.live / (float)stats.created);
     }
 }
@@ -100,7 +101,7 @@ static void draw_overlay(Screen *screen, const Game *game) {
     prefab_count = SDL_min(prefab_count, MAX_ROWS);
     buff_count = SDL_min(buff_count, MAX_ROWS);
 
-    float height = (float)(pool_count + prefab_count + buff_count + 5) * ROW + 42;
+    float height = (float)(pool_count + prefab_count + buff_count + 6) * ROW + 42;
     screen_box(screen, (SDL_FRect){14, 14, PANEL_RIGHT, height}, (GfColor){4, 7, 20, 205});
     Table table = {screen, game->art.small, 20};
     list_pools(&table, pools, pool_count);
@@ -108,8 +109,10 @@ static void draw_overlay(Screen *screen, const Game *game) {
     list_buffs(&table, buffs, buff_count);
 
     char value[32];
+    SDL_snprintf(value, sizeof value, "%zu", gf_content_stats(&game->content).assets);
+    table_heading(&table, GREY, "Assets", value);
     SDL_snprintf(value, sizeof value, "%zu KiB", game->heap.bytes / 1024);
-    table_heading(&table, GREY, "Memory", value);
+    table_text(&table, GREY, "Memory", value);
     SDL_snprintf(value, sizeof value, "%zu", game->play_allocations);
     table_text(&table, GREY, "Allocations in play", value);
 }
@@ -138,7 +141,7 @@ void draw_hud(Screen *screen, const Game *game) {
     screen_text(screen, (Pen){small, GREY, ALIGN_RIGHT}, right, 80, "%s", game->level->title.data);
     screen_text(screen, (Pen){large, WHITE, ALIGN_CENTER}, middle, 150, "%s", banner(game));
     screen_text(screen, (Pen){small, GREY, ALIGN_CENTER}, middle, HEIGHT - 24,
-                "Arrows: move   Space: fire   R: reload level   Tab: statistics   P: autopilot");
+                "Arrows: move   Space: fire   R: reload   Tab: statistics   P: autopilot");
     if (game->error.code != GF_OK) {
         screen_text(screen, (Pen){small, PINK, ALIGN_CENTER}, middle, HEIGHT - 48, "%s",
                     game->error.message);

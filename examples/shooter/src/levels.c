@@ -7,29 +7,24 @@ enum { LEVEL_SCENE = 1, MAX_WAVE_SIZE = 1000 };
 
 /* ---- Checking: a file that a hook refuses does not load, and a reload keeps the old one. ---- */
 
-static bool refuse(const char *reason) {
-    fprintf(stderr, "%s\n", reason);
-    return false;
-}
-
 bool enemy_on_load(Enemy *enemy, void *context) {
-    (void)context;
-    if (!enemy->name.size || !enemy->sprite || enemy->route.count < 2 ||
-        !(enemy->flight_seconds > 0)) {
-        return refuse("an enemy needs a name, a sprite, two points of route and time to fly");
+    Game *game = context;
+    if (!enemy->sprite || enemy->route.count < 2 || !(enemy->flight_seconds > 0)) {
+        return gf_content_fail(&game->content, "it needs a sprite, a route and time to fly");
     }
     return true;
 }
 
 bool level_on_load(Level *level, void *context) {
-    (void)context;
+    Game *game = context;
     if (!level->title.data || !level->sky || level->arms < 1) {
-        return refuse("a level needs a title, a sky and one arm or more");
+        return gf_content_fail(&game->content, "it needs a title, a sky and one arm or more");
     }
     for (size_t i = 0; i < level->waves.count; i++) {
         const Wave *wave = &level->waves.items[i];
         if (!wave->enemy || wave->count < 1 || wave->count > MAX_WAVE_SIZE) {
-            return refuse("a wave needs an enemy, and a count from 1 to 1000");
+            return gf_content_fail(&game->content, "wave %zu needs an enemy and a count of 1 to %d",
+                                   i + 1, MAX_WAVE_SIZE);
         }
     }
     return true;
@@ -64,14 +59,13 @@ void preload_on_failure(PreloadTask *task, void *context) {
     game->error = task->data.error;
 }
 
-static PreloadTaskHandle request(Game *game, const char *name, Want want, void *destination) {
+static void request(Game *game, const char *name, Want want, void *destination) {
     PreloadTask *task = preload_tasks_load(&game->preload, &game->content, name, 0, want);
-    if (!task) {
+    if (task) {
+        task->user = destination;
+    } else {
         game->error = (GfError){GF_ERR_OUT_OF_MEMORY, "out of memory"};
-        return (PreloadTaskHandle){0};
     }
-    task->user = destination;
-    return task->handle;
 }
 
 void art_request(Game *game) {
@@ -102,19 +96,9 @@ void level_request(Game *game, const char *name) {
         game->level = NULL;
     }
     memcpy(game->level_name, copy, sizeof copy);
-    game->error.code = GF_OK;
-    game->level_task = request(game, copy, WANT_LEVEL, &game->level);
+    game->error = (GfError){.code = GF_OK};
+    request(game, copy, WANT_LEVEL, &game->level);
     game_enter(game, PHASE_LOADING);
-}
-
-float loading_fraction(const Game *game) {
-    GfLoadProgress progress = preload_tasks_progress(&game->preload);
-    const PreloadTask *task = preload_tasks_resolve(&game->preload, game->level_task);
-    if (!task || task->data.total == 0) {
-        return progress.fraction;
-    }
-    return progress.fraction +
-           (float)task->data.loaded / (float)(task->data.total * progress.total);
 }
 
 /* ---- Playing ---- */
@@ -133,11 +117,12 @@ static size_t count_in_level(const Level *level, const Enemy *prefab) {
 void level_begin(Game *game) {
     for (size_t i = 0; i < game->level->waves.count; i++) {
         const Enemy *prefab = game->level->waves.items[i].enemy;
+        const char *name = gf_content_name(&game->content, prefab);
         size_t count = count_in_level(game->level, prefab);
         EnemyCacheDesc desc = {
             .prefab = prefab, .scene = LEVEL_SCENE, .max_idle = count, .prewarm = count};
-        if (!enemy_cache_contains(&game->enemies, prefab->name.data)) {
-            enemy_cache_add(&game->enemies, prefab->name.data, &desc);
+        if (!enemy_cache_contains(&game->enemies, name)) {
+            enemy_cache_add(&game->enemies, name, &desc);
         }
     }
     game->player.hull = FULL_HULL;
@@ -150,18 +135,13 @@ void level_restart(Game *game) {
     level_begin(game);
 }
 
-/* A reload keeps an asset's address, so game->level and each wave's enemy stay valid. */
+/* A reload keeps an asset's address, so game->level and game->art stay valid. */
 void level_reload(Game *game) {
     if (!game->level || game->phase == PHASE_LOADING) {
         return;
     }
     level_end(game);
-    GfResult result = gf_content_reload(&game->content, game->level_name);
-    for (size_t i = 0; i < game->level->waves.count && result == GF_OK; i++) {
-        char name[128];
-        snprintf(name, sizeof name, "enemies/%s", game->level->waves.items[i].enemy->name.data);
-        result = gf_content_reload(&game->content, name);
-    }
+    gf_content_reload_all(&game->content);
     game->error = *gf_content_error(&game->content);
     level_restart(game);
 }
