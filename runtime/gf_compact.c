@@ -95,6 +95,9 @@ void gfi_compact_recycle(GfiSlab *slab, size_t index, size_t stride) {
 }
 
 GfResult gfi_compact_release_slowly(GfiSlab *slab, void *object, size_t stride) {
+    if (!slab->clearing) {
+        slab->recent = slab->first;
+    }
     size_t index;
     GfResult result = gfi_compact_withdraw(slab, object, stride, &index);
     if (result == GF_OK) {

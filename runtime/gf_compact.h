@@ -78,7 +78,7 @@ void gfi_compact_recycle(GfiSlab *slab, size_t index, size_t stride);
 GfResult gfi_compact_release_slowly(GfiSlab *slab, void *object, size_t stride);
 
 GFI_INLINE GfResult gfi_compact_release(GfiSlab *slab, void *object, size_t stride) {
-    const GfiChunk chunk = slab->first;
+    const GfiChunk chunk = slab->recent;
     size_t index = gfi_chunk_offset(&chunk, object, stride);
     if (GFI_UNLIKELY(index >= chunk.used || !gfi_is_live_and_reusable(chunk.generations[index]))) {
         return gfi_compact_release_slowly(slab, object, stride);

@@ -26,7 +26,7 @@ typedef struct GfiCursor {
     char *run_end;
     char *span_start;
     uint64_t bits;
-    uint64_t released;
+    uint64_t released; /* The count before the body ran. */
     size_t span_index;
     size_t end; /* The marks at the start, so that a loop that acquires at each step ends. */
     bool done;
@@ -38,24 +38,22 @@ GfiSpan gfi_slab_scan(const GfiSlab *slab, size_t from, size_t end);
 size_t gfi_slab_end_index(const GfiSlab *slab);
 
 GFI_INLINE GfiCursor gfi_cursor_begin(const GfiSlab *slab) {
-    GfiCursor cursor = {slab, NULL, NULL, NULL, 0, slab->released, 0, gfi_slab_end_index(slab),
-                        false};
+    GfiCursor cursor = {slab, NULL, NULL, NULL, 0, 0, 0, gfi_slab_end_index(slab), false};
     return cursor;
 }
 
 /* Brings `at` to a live object, if it is not at one. False at the end. */
 GFI_INLINE bool gfi_cursor_settle(GfiCursor *cursor, size_t stride, GfiScanFn scan) {
-    bool unchanged = cursor->released == cursor->slab->released;
-    if (GFI_LIKELY(cursor->at != cursor->run_end && unchanged)) {
+    cursor->released = cursor->slab->released;
+    if (GFI_LIKELY(cursor->at != cursor->run_end)) {
         return true;
     }
-    if (GFI_UNLIKELY(!cursor->bits || !unchanged)) {
+    if (GFI_UNLIKELY(!cursor->bits)) {
         size_t walked = ((uintptr_t)cursor->at - (uintptr_t)cursor->span_start) / stride;
         GfiSpan span = scan(cursor->slab, cursor->span_index + walked, cursor->end);
         if (!span.run && !span.bits) {
             return false;
         }
-        cursor->released = cursor->slab->released;
         cursor->span_index = span.index;
         cursor->span_start = (char *)gfi_slab_object(cursor->slab, span.index, stride);
         cursor->bits = span.bits;
@@ -71,6 +69,15 @@ GFI_INLINE bool gfi_cursor_settle(GfiCursor *cursor, size_t stride, GfiScanFn sc
     return true;
 }
 
+/* Goes past the object that the body had. After a release, the rest of the span may be gone. */
+GFI_INLINE void gfi_cursor_step(GfiCursor *cursor, size_t stride) {
+    cursor->at += stride;
+    if (GFI_UNLIKELY(cursor->released != cursor->slab->released)) {
+        cursor->run_end = cursor->at;
+        cursor->bits = 0;
+    }
+}
+
 /* The outer loop runs once, to declare the cursor, so `break` and `continue` act as usual. */
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are declared, not evaluated. */
@@ -79,7 +86,7 @@ GFI_INLINE bool gfi_cursor_settle(GfiCursor *cursor, size_t stride, GfiScanFn sc
         for (Type *name = NULL;                                            \
              gfi_cursor_settle(&cursor, stride, scan) &&                   \
                  (name = (Type *)(void *)cursor.at, (void)name, true);     \
-             cursor.at += stride)
+             gfi_cursor_step(&cursor, stride))
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 

@@ -71,7 +71,7 @@ GfResult gfi_slab_refuse_handle(const GfiSlab *slab) {
 }
 
 GfResult gfi_slab_check_idle(const GfiSlab *slab, const char *action) {
-    if (slab->hook_depth) {
+    if (slab->hook_depth || slab->clearing) {
         return gfi_report(&slab->host, GF_ERR_BUSY, "cannot %s from a hook of %s", action,
                           type_name(slab));
     }

@@ -33,7 +33,7 @@ typedef size_t (*GfiSideBytesFn)(size_t capacity);
 
 typedef struct GfiSlab {
     /* Where the layouts look first for a free slot. A clear resets all three. */
-    GfiChunk recent; /* stable: a copy of the chunk used last, whose mark may lag. */
+    GfiChunk recent; /* A copy of the chunk for the inline paths, whose mark may lag. */
     char *top;       /* stable: the newest free slot. */
     size_t vacancy;  /* compact: no slot below this index is free. */
 
@@ -180,23 +180,24 @@ GFI_INLINE GfiHandle gfi_slab_handle(const GfiSlab *slab, const void *object, si
     return handle;
 }
 
-GFI_INLINE void *gfi_slab_resolve(const GfiSlab *slab, uint32_t index, uint32_t generation,
-                                  size_t stride) {
-    const GfiChunk *chunk = &slab->first;
-    size_t offset = index;
-    if (GFI_UNLIKELY(offset >= chunk->used)) {
-        if (!gfi_slab_has_slot(slab, index)) {
-            return NULL;
-        }
-        chunk = &slab->more[index >> GFI_OFFSET_BITS];
-        offset = gfi_slot_offset(index);
-    }
-    if (GFI_UNLIKELY(chunk->generations[offset] != (generation | 1))) {
-        return NULL;
-    }
+GFI_INLINE void *gfi_chunk_resolve(const GfiChunk *chunk, size_t offset, uint32_t generation,
+                                   size_t stride) {
     char *object = chunk->objects + offset * stride;
     GFI_ASSUME(object != NULL);
-    return object;
+    return GFI_LIKELY(chunk->generations[offset] == (generation | 1)) ? object : NULL;
+}
+
+GFI_INLINE void *gfi_slab_resolve(const GfiSlab *slab, uint32_t index, uint32_t generation,
+                                  size_t stride) {
+    if (GFI_LIKELY(index < slab->first.used)) {
+        return gfi_chunk_resolve(&slab->first, index, generation, stride);
+    }
+    size_t number = index >> GFI_OFFSET_BITS;
+    size_t offset = gfi_slot_offset(index);
+    if (number && number < slab->chunk_count && offset < slab->more[number].used) {
+        return gfi_chunk_resolve(&slab->more[number], offset, generation, stride);
+    }
+    return NULL;
 }
 
 /* ---- Hooks ---- */
@@ -211,7 +212,7 @@ GFI_INLINE void gfi_slab_leave_hook(GfiSlab *slab) {
     slab->hook_depth--;
 }
 
-/* GF_ERR_BUSY, reported, if a hook is running. */
+/* GF_ERR_BUSY, reported, if a hook is running; in a clear, one of another pool too. */
 GfResult gfi_slab_check_idle(const GfiSlab *slab, const char *action);
 
 /* The peak moves only when the mark does, except where a hook acquires during a release. */

@@ -85,13 +85,16 @@ void *gfi_stable_acquire_slowly(GfiSlab *slab) {
 GfResult gfi_stable_release_slowly(GfiSlab *slab, void *object) {
     size_t offset = visit_chunk(slab, object);
     if (GFI_UNLIKELY(offset >= slab->recent.used || !(slab->recent.generations[offset] & 1))) {
+        slab->recent.used = 0;
         return gfi_slab_refuse(slab, object, "release");
     }
     gfi_slab_expire(slab, &slab->recent.generations[offset], object);
-    if (GFI_LIKELY(slab->recent.generations[offset] != GFI_RETIRED)) {
+    bool retired = slab->recent.generations[offset] == GFI_RETIRED;
+    if (GFI_LIKELY(!retired && !slab->clearing)) {
         gfi_stable_push(slab, object, slab->type->stride);
     } else {
-        slab->retired++;
+        slab->retired += retired;
+        slab->recent.used = 0; /* The inline paths know nothing of a clear. */
         GFI_POISON(object, slab->type->stride);
     }
     return GF_OK;

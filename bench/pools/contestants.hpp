@@ -100,10 +100,10 @@ struct GfCache : ByPointer<Cached> {
     ~GfCache() {
         cached_cache_destroy(&cache);
     }
-    Ref acquire() {
+    [[gnu::always_inline]] Ref acquire() {
         return cached_cache_get_by_id(&cache, id);
     }
-    void release(Ref object) {
+    [[gnu::always_inline]] void release(Ref object) {
         cached_cache_put(&cache, object);
     }
 };
@@ -127,13 +127,13 @@ struct BareGenerations : ByPointer<Object> {
         delete[] generations;
     }
     void push(Object *object) {
-        std::memcpy(object, &top, sizeof(Object *));
+        std::memcpy(object, &top, sizeof(void *));
         top = object;
     }
     Ref acquire() {
         Object *object = top;
         generations[object - objects]++;
-        std::memcpy(&top, object, sizeof(Object *));
+        std::memcpy(&top, object, sizeof(void *));
         return zeroed(object);
     }
     void release(Ref object) {
