@@ -110,7 +110,7 @@ typedef struct GfiHooks {
     const GfiType *type;
     bool (*load)(void *object, void *context);
     void (*unload)(void *object, void *context);
-    const char *functions; /* The game's names for them. */
+    const char *functions; /* For a stock asset, the game's names for them. */
 } GfiHooks;
 
 typedef struct GfiSchemaReader {

@@ -4,10 +4,6 @@
 
 enum { CUBE_FACES = 6 };
 
-uint32_t gf_mip_extent(uint32_t size, size_t level) {
-    return level < 32 && size >> level > 0 ? size >> level : 1;
-}
-
 /* Widens a channel of 4 to 8 bits by repeating its top bits, so that full stays full. */
 GFI_INLINE uint8_t channel(unsigned word, unsigned shift, unsigned bits) {
     unsigned value = word >> shift & ((1U << bits) - 1);

@@ -6,9 +6,6 @@
 
 GFI_BEGIN_C
 
-/** Returns a width, height or depth at a mipmap level: max(1, size >> level). */
-uint32_t gf_mip_extent(uint32_t size, size_t level);
-
 /** Writes one level into the caller's `out` as bytes R, G, B, A: rows from top to bottom, without
  *  padding. `out_size` is at least 4 bytes for each pixel of the level. Alpha is left as stored,
  *  premultiplied or not. It allocates nothing, and any thread may call it.

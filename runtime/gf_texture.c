@@ -123,17 +123,14 @@ static uint32_t read_side(GfReader *reader, const char *field) {
     return side;
 }
 
-static uint32_t shrink(uint32_t side, size_t level) {
-    return side >> level ? side >> level : 1;
-}
-
 static GfBytes read_level(GfReader *reader, Surface surface, size_t level, const char *field) {
     const uint8_t *at = reader->at_;
     Block block = block_of(surface.format);
-    uint32_t width = shrink(surface.width, level), height = shrink(surface.height, level);
+    uint32_t width = gf_mip_extent(surface.width, level),
+             height = gf_mip_extent(surface.height, level);
     uint64_t needed = (uint64_t)((width + block.side - 1U) / block.side) *
-                      ((height + block.side - 1U) / block.side) * shrink(surface.depth, level) *
-                      block.bytes;
+                      ((height + block.side - 1U) / block.side) *
+                      gf_mip_extent(surface.depth, level) * block.bytes;
     GfBytes bytes = gf_read_bytes(reader, field);
     if (bytes.size < needed) {
         gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,

@@ -34,7 +34,7 @@ enum {
     GF_SURFACE_COLOR_BGRA = 1000 /**< Bytes B, G, R, A: the Color of XNA 3.1. */
 };
 
-/** Mipmap levels, largest first. Level n measures max(1, size >> n) on each axis. */
+/** Mipmap levels, largest first. gf_mip_extent gives their sizes. */
 typedef struct GfTextureLevels {
     GfBytes *items;
     size_t count;
@@ -63,6 +63,11 @@ typedef struct GfTextureCube {
     bool xbox;
     void *user;
 } GfTextureCube;
+
+/** Returns a width, height or depth at a mipmap level: max(1, size >> level). */
+static inline uint32_t gf_mip_extent(uint32_t size, size_t level) {
+    return level < 32 && size >> level > 0 ? size >> level : 1;
+}
 
 /** Each loads and pins an asset, which the manager owns. NULL on failure: see gf_content_error. */
 GfTexture2D *gf_texture2d_load(GfContent *content, const char *name);

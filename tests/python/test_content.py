@@ -8,6 +8,7 @@ import pytest
 
 from gfgen.errors import InputError
 from gfgen.model.build import load_model
+from gfgen.model.wire_names import from_schema
 from harness import ROOT, assert_compiles, build, check, generate, schema_errors, write
 
 HOLDER = '[content.A]\nclass = "G.A"\n[type.B]\n[type.A.fields]\n'
@@ -135,3 +136,20 @@ def test_the_manual_compiles_and_names_every_call(tmp_path):
     assert check([build(generate(tmp_path, schema), source)], cwd=tmp_path) == ""
     header = (ROOT / "runtime" / "gf_content.h").read_text(encoding="utf-8")
     assert [call for call in re.findall(r"\bgf_\w+(?=\()", header) if call not in manual] == []
+
+
+def test_spaces_beside_brackets_and_commas_do_not_change_a_name():
+    name = from_schema("G.Pair`2[[System.Int32, mscorlib], [ G.A , G]] , G, Version=1.0")
+    assert str(name) == "G.Pair`2[[System.Int32],[G.A]]"
+
+
+def test_generated_readers_are_named_for_what_they_read(tmp_path):
+    schema = HOLDER + 'x = "list<string>"\ny = "string[]"\n'
+    schema += '[content.DualTextureEffect]\nhooks = ["load"]\n[content.B]\nclass = "G.B"\n'
+    generated = generate(tmp_path, schema + 'hooks = ["load", "unload"]')
+    source, header = ((generated / f"game_content.{kind}").read_text() for kind in "ch")
+    assert "game_string_list_read(" in source
+    assert "game_string_array_read(" in source
+    assert max(map(len, source.splitlines())) <= 100
+    assert "dual_texture_effect_on_load(GfDualTextureEffect *effect," in header
+    assert "b_on_unload(B *b," in header

@@ -14,16 +14,18 @@ from gfgen.model.wire import Entry, Enumeration, Record, Shape, Stock, WireModel
 from gfgen.model.wire_build import build_wire
 from gfgen.schema.positions import KeyPath
 
+# By the first of these words in a stock asset's name, which also names its hooks' parameter.
 _STOCK_HEADERS = {
-    "Texture": ("gf_texture.h", "gf_pixels.h"),
-    "Font": ("gf_font.h",),
-    "Sound": ("gf_media.h",),
-    "Song": ("gf_media.h",),
-    "Video": ("gf_media.h",),
-    "Effect": ("gf_effect.h",),
-    "Vertex": ("gf_buffer.h",),
-    "Index": ("gf_buffer.h",),
-    "Model": ("gf_model.h",),
+    "material": ("gf_effect.h",),
+    "sound": ("gf_media.h",),
+    "effect": ("gf_effect.h",),
+    "texture": ("gf_texture.h", "gf_pixels.h"),
+    "font": ("gf_font.h",),
+    "song": ("gf_media.h",),
+    "video": ("gf_media.h",),
+    "buffer": ("gf_buffer.h",),
+    "declaration": ("gf_buffer.h",),
+    "model": ("gf_model.h",),
 }
 
 
@@ -36,8 +38,8 @@ class Hooks:
     has_load: bool
     has_unload: bool
     is_stock: bool
-    descriptor: str
-    functions: str  # A C string that tells these hooks from another schema's.
+    variable: str
+    members: tuple[tuple[str, str], ...]  # Of its GfiHooks.
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,23 @@ def _hook_names(scope: Scope, entry: Entry) -> CNames:
     return scope.namer.claim_all(("content", entry.name), stem, **patterns)
 
 
+def _stock_word(c_name: str) -> str:
+    return next(word for word in _STOCK_HEADERS if word in c_name.lower())
+
+
+def _hooks(wire: WireModel, entry: Entry, names: CNames, c_type: str, descriptor: str) -> Hooks:
+    switched_on = sorted(entry.hooks)
+    members = {"type": descriptor, **{hook: getattr(names, f"run_{hook}") for hook in switched_on}}
+    variable = wire.layouts[entry.name].struct.variable if entry.name in wire.layouts else "value"
+    is_stock = isinstance(entry.shape, Stock)
+    if is_stock:
+        variable = _stock_word(c_type)
+        # These tell one schema's hooks for a stock asset from another's.
+        members["functions"] = string_literal(" ".join(getattr(names, h) for h in switched_on))
+    has_load, has_unload = "load" in entry.hooks, "unload" in entry.hooks
+    return Hooks(c_type, names, has_load, has_unload, is_stock, variable, tuple(members.items()))
+
+
 def _loadable(scope: Scope, wire: WireModel, name: str, shape: Shape, descriptor: str) -> Loadable:
     path: KeyPath = ("content" if name in wire.entries else "enum", name)
     stem = scope.namer.stem(name)
@@ -122,8 +141,7 @@ def _includes(wire: WireModel) -> tuple[str, ...]:
     if any(layout.custom for layout in wire.layouts.values()):
         headers.add("gf_reader.h")
     for name in wire.stock:
-        word = next(word for word in _STOCK_HEADERS if word in name.replace("DualTexture", ""))
-        headers.update(_STOCK_HEADERS[word])
+        headers.update(_STOCK_HEADERS[_stock_word(name)])
     return tuple(sorted(headers))
 
 
@@ -154,17 +172,11 @@ def build_content(scope: Scope, project: Project, types: Types) -> Content | Non
         for reader in shape.readers
         if reader.is_known
     }
+    c_types = {
+        n: loadables[n].c_type if n in loadables else s.type.specifier for n, s in shapes.items()
+    }
     hooks = tuple(
-        Hooks(
-            c_type=loadables[e.name].c_type if e.name in loadables else e.shape.type.specifier,
-            names=names,
-            has_load="load" in e.hooks,
-            has_unload="unload" in e.hooks,
-            is_stock=isinstance(e.shape, Stock),
-            descriptor=descriptors[e.name],
-            functions=string_literal(" ".join(getattr(names, hook) for hook in sorted(e.hooks))),
-        )
-        for e, names in hooked
+        _hooks(wire, e, names, c_types[e.name], descriptors[e.name]) for e, names in hooked
     )
     functions, all_descriptors = readers.finish()
     return Content(

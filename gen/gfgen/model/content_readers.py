@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gfgen.model.c_text import string_literal
 from gfgen.model.content_facts import dotnet_literal, has_natural_layout, min_bytes, plain_word
-from gfgen.model.field_types import Collection, FieldType, Named
+from gfgen.model.field_types import Collection, FieldType, Named, Sequence
 from gfgen.model.naming import CNames, Namer, snake_case
 from gfgen.model.wire import (
     Anything,
@@ -39,22 +39,11 @@ class Descriptor:
 
     name: str
     members: tuple[tuple[str, str], ...]
+    read: Function | None  # Printed just before it, so that it needs no prototype.
 
 
 def _block(opening: str, body: list[str]) -> list[str]:
     return [f"{opening} {{", *(f"    {line}" for line in body), "}"]
-
-
-def _parts(shape: Shape) -> dict[str, Slot]:
-    """What a collection holds, by GfiType's names."""
-    match shape:
-        case Items():
-            return {"item": shape.item}
-        case Pairs():
-            return {"key": shape.key, "item": shape.value}
-        case Maybe():
-            return {"item": shape.value}
-    return {}
 
 
 class Readers:
@@ -94,18 +83,22 @@ class Readers:
             else:
                 self._functions.append(self._collection_function(shape))
         descriptors = [self._descriptor(shape, name) for shape, name in self._described.values()]
-        return (*self._functions, *self._boxed.values()), tuple(descriptors)
+        placed = {each.read for each in descriptors}
+        late = [function for function in self._boxed.values() if function not in placed]
+        return (*self._functions, *late), tuple(descriptors)
 
     # Names.
 
     def _claim(self, shape: Shape, suffix: str) -> str:
         held, path = shape.type, self._path
         if held not in self._stems:
-            if isinstance(held, Named | Collection):
+            if isinstance(held, Sequence):
+                stem = held.stem.snake.removesuffix("list") + held.kind
+            elif isinstance(held, Named | Collection):
                 stem = held.stem.snake
             else:
                 stem = f"{self._project_snake}_{snake_case(held.word)}"
-            # list<T> and array<T>, for one, are the same in C and differ in a file.
+            # list<T> and list<object<T>>, for one, are the same in C and differ in a file.
             self._stem_uses[stem] += 1
             self._stems[held] = stem + (f"_{uses}" if (uses := self._stem_uses[stem]) > 1 else "")
         if isinstance(held, Named):
@@ -151,7 +144,7 @@ class Readers:
             return {"base": self.describe(self._wire.layouts[bases[0]].shape)} if bases else {}
         if isinstance(shape, Primitive) and shape.builtin.spelling == "bytes":
             return {"item": "&gfi_type_u8"}
-        parts = _parts(shape)
+        parts = shape.parts
         if all(has_natural_layout(slot) for slot in parts.values()):
             return {role: self.describe(slot.shape) for role, slot in parts.items()}
         return {}
@@ -175,7 +168,10 @@ class Readers:
             if not shape.is_reference:
                 members["min_bytes"] = str(self._min_bytes(Slot("raw", shape)))
             members |= {**links, "read": self._boxed[held].name}
-        return Descriptor(name, tuple(members.items()))
+        # Hooks point to the descriptor, so a function that notes them has to follow it.
+        notes_hooks = isinstance(shape, Primitive | Enumeration) and held in self._hooks
+        read = None if notes_hooks else self._boxed.get(held)
+        return Descriptor(name, tuple(members.items()), read)
 
     @staticmethod
     def _kind(shape: Shape, has_items: bool) -> str:
@@ -292,7 +288,7 @@ class Readers:
         return Function(self._read_names[shape.type], parameters, (*body, *self._hook_calls(shape)))
 
     def _items(self, shape: Shape) -> list[str]:
-        slots = list(_parts(shape).values())
+        slots = list(shape.parts.values())
         if isinstance(shape, Pairs):
             item_type = f"{shape.type.specifier}Entry"
             places = ["out->items[i].key", "out->items[i].value"]

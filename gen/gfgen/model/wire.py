@@ -17,6 +17,18 @@ class Shape:
     readers: Names  # Empty for a [type] with no [content] entry.
     is_reference: bool  # As .NET has it: it can be null, and has an index unless it is raw<>.
 
+    @property
+    def parts(self) -> dict[str, "Slot"]:
+        """What a collection holds, by GfiType's names, in the order of its .NET arguments."""
+        match self:
+            case Items():
+                return {"item": self.item}
+            case Pairs():
+                return {"key": self.key, "item": self.value}
+            case Maybe():
+                return {"item": self.value}
+        return {}
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -125,7 +137,3 @@ class WireModel:
             if struct.type.is_class:
                 found.append(struct.type.spelling)
         return found if self.layouts[name].shape.is_reference else []
-
-    def subclasses(self, name: str) -> list[str]:
-        """The classes, at any depth, that an indexed or shared slot of this one may hold."""
-        return [other for other in self.layouts if name in self.ancestors(other)]

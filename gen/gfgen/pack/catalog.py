@@ -11,13 +11,9 @@ from gfgen.model.types import build_types
 from gfgen.model.wire import (
     Anything,
     Enumeration,
-    Items,
     Layout,
-    Maybe,
-    Pairs,
     Record,
     Shape,
-    Slot,
     Stock,
     WireModel,
 )
@@ -29,18 +25,6 @@ from gfgen.schema.tables import ContentTable, TypeTable
 _PROBE = "GfgenPackProbe"
 # A reader's name does not record these, so a loader could not follow them inside an `any`.
 _NEEDS_A_FIELD = re.compile(r"\b(shared|asset|raw|object|string)\s*<|\[\s*\d")
-
-
-def arguments_of(shape: Shape) -> tuple[Slot, ...]:
-    """What a collection holds, in the order of its .NET type's arguments."""
-    match shape:
-        case Items():
-            return (shape.item,)
-        case Pairs():
-            return (shape.key, shape.value)
-        case Maybe():
-            return (shape.value,)
-    return ()
 
 
 def _needs_names(text: str) -> str:

@@ -1,9 +1,9 @@
 """A file's list of readers, with the names and in the order that MonoGame's writer gives them."""
 
 from gfgen.model.builtins import BYTES
-from gfgen.model.wire import Enumeration, Items, Primitive, Record, Shape, Slot
+from gfgen.model.wire import Enumeration, Items, Primitive, Record, Shape
 from gfgen.model.wire_names import XNA, XNA_READER, DotNetName, builtin_names
-from gfgen.pack.catalog import Catalog, arguments_of
+from gfgen.pack.catalog import Catalog
 from gfgen.pack.container import varint
 
 _UNSIGNED = "Version=0.0.0.0, Culture=neutral, PublicKeyToken=null"
@@ -33,7 +33,7 @@ def _generic(name: str, arguments: list[tuple[str, str]]) -> str:
 
 def _type_name(shape: Shape) -> tuple[str, str]:
     name = shape.names[0]
-    arguments = [_type_name(slot.shape) for slot in arguments_of(shape)]
+    arguments = [_type_name(slot.shape) for slot in shape.parts.values()]
     if isinstance(shape, Items) and name.name in ("[]", "*"):
         return f"{arguments[0][0]}[]", arguments[0][1]
     if arguments:
@@ -48,7 +48,7 @@ def reader_name(shape: Shape) -> str:
     reader = shape.readers[0]
     if reader.given:
         return ", ".join(_qualified(reader))
-    if held := arguments_of(shape):
+    if held := shape.parts.values():
         return _generic(reader.name, [_type_name(slot.shape) for slot in held])
     if shape.type is BYTES:
         return _generic(reader.name, [_qualified(reader.arguments[0])])
@@ -85,7 +85,7 @@ class Manifest:
                 waiting += [] if isinstance(each, str) else reversed(self._declared_by(each))
 
     def _declared_by(self, shape: Shape) -> list[Shape | str]:
-        slots: tuple[Slot, ...] = arguments_of(shape)
+        slots = tuple(shape.parts.values())
         match shape:
             case Enumeration():
                 return [str(builtin_names(shape.integer.spelling)[1][0])]

@@ -187,28 +187,28 @@ static bool note_texture(World *world, char sign, const GfTexture2D *texture) {
     return note(world, sign, width);
 }
 
-bool item_on_load(Item *object, void *context) {
-    return note(context, '+', object->name.data);
+bool item_on_load(Item *item, void *context) {
+    return note(context, '+', item->name.data);
 }
 
-void item_on_unload(Item *object, void *context) {
-    note(context, '-', object->name.data);
+void item_on_unload(Item *item, void *context) {
+    note(context, '-', item->name.data);
 }
 
-bool node_on_load(Node *object, void *context) {
-    return note(context, '+', object->name.data);
+bool node_on_load(Node *node, void *context) {
+    return note(context, '+', node->name.data);
 }
 
-void node_on_unload(Node *object, void *context) {
-    note(context, '-', object->name.data);
+void node_on_unload(Node *node, void *context) {
+    note(context, '-', node->name.data);
 }
 
-bool texture2d_on_load(GfTexture2D *object, void *context) {
-    return note_texture(context, '+', object);
+bool texture2d_on_load(GfTexture2D *texture, void *context) {
+    return note_texture(context, '+', texture);
 }
 
-void texture2d_on_unload(GfTexture2D *object, void *context) {
-    note_texture(context, '-', object);
+void texture2d_on_unload(GfTexture2D *texture, void *context) {
+    note_texture(context, '-', texture);
 }
 
 void path_read(GfReader *reader, Path *out) {

@@ -2,9 +2,9 @@
 #include "other.h"
 #include "suite.h"
 
-bool ot_score_on_load(OtScore *object, void *context) {
+bool ot_score_on_load(OtScore *value, void *context) {
     (void)context;
-    *object *= 2;
+    *value *= 2;
     return true;
 }
 
