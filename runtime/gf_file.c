@@ -24,7 +24,14 @@ FILE *gfi_fopen(const char *path, const char *mode) {
         errno = EINVAL;
         return NULL;
     }
-    return _wfsopen(wide_path, wide_mode, _SH_DENYNO);
+    FILE *file = _wfsopen(wide_path, wide_mode, _SH_DENYNO);
+    if (!file && errno == EACCES) { /* Which is also how Windows refuses a folder. */
+        DWORD kind = GetFileAttributesW(wide_path);
+        if (kind != INVALID_FILE_ATTRIBUTES && (kind & FILE_ATTRIBUTE_DIRECTORY)) {
+            errno = EISDIR;
+        }
+    }
+    return file;
 }
 
 static bool correct_case(char *path) {
@@ -101,7 +108,7 @@ static bool regular_file_size(FILE *file, uint64_t *size) {
 #endif
 
 static bool is_missing(void) {
-    return errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG;
+    return errno == ENOENT || errno == ENOTDIR || errno == EISDIR || errno == ENAMETOOLONG;
 }
 
 GfResult gfi_file_open(char *path, FILE **file, uint64_t *size) {

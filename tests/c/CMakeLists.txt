@@ -3,7 +3,7 @@
 find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
-add_library(test_support STATIC support/support.c)
+add_library(test_support STATIC support/support.c support/folders.c)
 target_include_directories(test_support PUBLIC support "${PROJECT_SOURCE_DIR}/runtime")
 target_include_directories(test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE_DIR}")
 target_link_libraries(test_support PUBLIC "${CMOCKA_LIBRARY}")
@@ -20,11 +20,17 @@ function(gfgen_add_suite name)
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES LABELS "${ARG_LABELS}" TIMEOUT 300 SKIP_RETURN_CODE 77)
   if("threads" IN_LIST ARG_LABELS)
+    # The runtime uses Windows' own threads, but the tests use pthreads.
+    target_link_options(test_${name} PRIVATE $<$<PLATFORM_ID:Windows>:-pthread>)
     add_dependencies(thread_suites test_${name})
   endif()
 endfunction()
 
 add_custom_target(thread_suites)
+
+# Every runtime file must compile everywhere, whether or not a suite uses it.
+file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/*.c")
+add_library(whole_runtime OBJECT ${runtime})
 
 file(GLOB suites CONFIGURE_DEPENDS "*/CMakeLists.txt")
 foreach(suite IN LISTS suites)

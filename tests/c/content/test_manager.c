@@ -1,9 +1,7 @@
 /* Names, the cache, pinning, files, and loading in two steps. */
-#define _POSIX_C_SOURCE 200809L
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "folders.h"
 #include "gf_asset.h"
 #include "suite.h"
 
@@ -173,12 +171,11 @@ TEST(bad_configs) {
 }
 
 TEST(the_file_system_ignores_case) {
-    char root[] = "content test XXXXXX", folder[64], path[96], fake[96];
-    assert_non_null(mkdtemp(root));
+    char root[] = "content \346\270\270\346\210\217", folder[64], path[96], fake[96];
     snprintf(folder, sizeof folder, "%s/\303\204rt", root);
     snprintf(path, sizeof path, "%s/Hero.XNB", folder);
     snprintf(fake, sizeof fake, "%s/folder.xnb", root);
-    assert_true(mkdir(folder, 0700) == 0 && mkdir(fake, 0700) == 0);
+    assert_true(test_make_folder(root) && test_make_folder(folder) && test_make_folder(fake));
     FILE *out = loaded(gfi_fopen(path, "wb"));
     fwrite(sample("tex")->data, 1, sample("tex")->size, out);
     fclose(out);
@@ -190,7 +187,7 @@ TEST(the_file_system_ignores_case) {
     const GfTexture2D *texture = gf_texture2d_load(content, "\303\244RT\\hero");
     assert_refused("\303\244rt/heron", GF_ERR_NOT_FOUND, "there is no file");
     assert_refused("folder", GF_ERR_NOT_FOUND, "there is no file");
-    assert_true(remove(path) == 0 && rmdir(folder) == 0 && rmdir(fake) == 0 && rmdir(root) == 0);
+    assert_true(test_remove(path) && test_remove(folder) && test_remove(fake) && test_remove(root));
     assert_int_equal(((GfTexture2D *)loaded(texture))->width, 2);
 }
 

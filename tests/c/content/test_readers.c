@@ -10,7 +10,8 @@ bool ot_score_on_load(OtScore *value, void *context) {
 
 TEST(every_kind_of_field) {
     const Scalars *it = loaded(scalars_load(content, "scalars"));
-    assert_true(it->flag && it->tiny == -100 && it->real == -0.1 && it->letter == 0x20AC);
+    assert_true(it->flag && it->tiny == -100 && it->letter == 0x20AC);
+    assert_true(it->real == (double)-0.1); /* The cast drops x87's extra precision. */
     assert_true(it->wide == UINT64_C(18000000000000000000));
     assert_true(it->money.low == 123456789 && it->money.middle == 2 && it->money.high == 3);
     assert_true(it->money.scale == 4 && it->money.negative);

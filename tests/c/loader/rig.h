@@ -2,6 +2,8 @@
 #ifndef RIG_H
 #define RIG_H
 
+#include <pthread.h>
+
 #include "files.h"
 #include "loads.h"
 #include "support.h"
