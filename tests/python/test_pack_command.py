@@ -69,6 +69,13 @@ def test_two_sources_cannot_be_one_asset(tmp_path):
     )
 
 
+def test_two_folders_cannot_differ_only_in_case(tmp_path):
+    write_files(tmp_path, {"one/Art/x/a.png": RED, "two/art/x/b.png": RED, "two/art/c.png": RED})
+    with pytest.raises(InputError, match="folders 'Art' and 'art' would be one") as raised:
+        pack(tmp_path, {"d.png": RED}, str(tmp_path / "one"), str(tmp_path / "two"))
+    assert len(raised.value.args) == 1
+
+
 def test_the_schema_and_the_output_are_not_sources(tmp_path):
     write_files(tmp_path, {"schema.toml": SCHEMA, "a.json": {}, "out/stray.json": "{"})
     done = gfgen("pack", "schema.toml", ".", "-o", "out", "a.json", cwd=tmp_path)

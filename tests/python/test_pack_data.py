@@ -254,3 +254,10 @@ def test_the_root_type_comes_from_the_file_the_flag_or_the_only_entry(tmp_path):
     own = {"b.json": {"$type": "Bytes", "$value": [7]}}
     assets = pack(tmp_path, own, "--type", "Words", schema=two)
     assert [split(assets[name])[2][5:] for name in "ab"] == [b"\7\0", b"\7"]
+
+
+def test_a_games_own_vector_is_the_built_in_in_an_any(tmp_path):
+    schema = 'type.V = { header = "v.h", is = "vec2" }\ntype.A.fields.x = "any"\n'
+    files = {f"{name}.json": {"x": {"$type": name, "$value": [1, 2]}} for name in ("V", "vec2")}
+    packed = pack(tmp_path, files, schema=schema + 'content.A.class = "G.A"')
+    assert packed["V"] == packed["vec2"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gfgen.errors import InputError, quote
 from gfgen.model.build import Model, load_model
+from gfgen.model.field_types import StructType
 from gfgen.model.project import build_project
 from gfgen.model.scope import Scope
 from gfgen.model.types import build_types
@@ -127,6 +128,12 @@ class Catalog:
         shape = layout.members[0].slot.shape if layout.members else None
         if not shape or isinstance(shape, Anything):
             return f"a value's type cannot be {quote(text)}"
+        if (
+            isinstance(shape, Record)
+            and isinstance(shape.type, StructType)
+            and shape.type.stands_for
+        ):
+            return self.named(shape.type.stands_for.spelling)
         if isinstance(shape, Record) or not shape.readers[0].is_known:
             return _needs_names(text)
         return shape

@@ -57,7 +57,25 @@ def select(arguments: list[Path], ignored: list[Path]) -> Selection:
                 selection.errors.append(f"{path}: error: only {', '.join(KINDS)} can be packed")
             else:
                 selection.errors.append(f"{path}: error: no such file or folder")
+    _check_folders(selection)
     return selection
+
+
+def _check_folders(selection: Selection) -> None:
+    """A loader on a case-sensitive disk looks in only one of two folders that differ in case."""
+    spellings: dict[str, str] = {}
+    reported: set[str] = set()
+    for source in selection.sources:
+        for folder in map(str, reversed(PurePosixPath(source.name).parents)):
+            first = spellings.setdefault(fold(folder), folder)
+            if first != folder:
+                if folder not in reported:
+                    selection.errors.append(
+                        f"{source.path}: error: the folders {quote(first)} and {quote(folder)} "
+                        "would be one, as names ignore case; spell them alike"
+                    )
+                reported.add(folder)
+                break
 
 
 def _claim(source: Source, taken: dict[str, Source], selection: Selection) -> None:
