@@ -44,7 +44,6 @@ GFI_INLINE GfiCursor gfi_cursor_begin(const GfiSlab *slab) {
 
 /* Brings `at` to a live object, if it is not at one. False at the end. */
 GFI_INLINE bool gfi_cursor_settle(GfiCursor *cursor, size_t stride, GfiScanFn scan) {
-    cursor->released = cursor->slab->released;
     if (GFI_LIKELY(cursor->at != cursor->run_end)) {
         return true;
     }
@@ -69,6 +68,11 @@ GFI_INLINE bool gfi_cursor_settle(GfiCursor *cursor, size_t stride, GfiScanFn sc
     return true;
 }
 
+GFI_INLINE void *gfi_cursor_visit(GfiCursor *cursor) {
+    cursor->released = cursor->slab->released;
+    return cursor->at;
+}
+
 /* Goes past the object that the body had. After a release, the rest of the span may be gone. */
 GFI_INLINE void gfi_cursor_step(GfiCursor *cursor, size_t stride) {
     cursor->at += stride;
@@ -85,7 +89,7 @@ GFI_INLINE void gfi_cursor_step(GfiCursor *cursor, size_t stride) {
     for (GfiCursor cursor = begin; !cursor.done; cursor.done = true)       \
         for (Type *name = NULL;                                            \
              gfi_cursor_settle(&cursor, stride, scan) &&                   \
-                 (name = (Type *)(void *)cursor.at, (void)name, true);     \
+                 (name = (Type *)gfi_cursor_visit(&cursor), (void)name, true); \
              gfi_cursor_step(&cursor, stride))
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
