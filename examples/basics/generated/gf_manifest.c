@@ -1,0 +1,331 @@
+/* gf_manifest.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#include "gf_manifest.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "gf_builtins.h"
+
+enum { SMALLEST_ENTRY = 5, LONGEST_NAME = 16384, DEEPEST_NAME = 16, MOST_TYPES_MADE = 4096 };
+
+/* A stretch of a reader's name. */
+typedef struct Span {
+    const char *text;
+    size_t length;
+} Span;
+
+/* One lookup. `unknown` is the data type that it failed on, if it got that far. */
+typedef struct Search {
+    GfReader *reader;
+    GfiArena *arena;
+    const char *field;
+    size_t depth;
+    Span unknown;
+} Search;
+
+void gfi_manifest_read(GfReader *reader) {
+    static const char field[] = "the readers";
+    const uint8_t *at = reader->at_;
+    size_t count = gf_read_varint(reader, field);
+    count = gfi_reader_claim(reader, at, count, SMALLEST_ENTRY, field);
+    reader->manifest_ = gfi_reader_scratch(reader, count, sizeof *reader->manifest_, field);
+    for (size_t i = 0; i < count && gf_reader_ok(reader); i++) {
+        GfiManifestEntry *entry = &reader->manifest_[i];
+        at = reader->at_;
+        entry->stored = gfi_read_text(reader, field);
+        entry->version = gf_read_i32(reader, field);
+        if (entry->stored.size > LONGEST_NAME) {
+            gfi_reader_fail_at(reader, at, GF_ERR_LIMIT, field, "a name is longer than %d bytes",
+                               LONGEST_NAME);
+        }
+        char *name = gfi_reader_scratch(reader, entry->stored.size + 1, 1, field);
+        if (name) {
+            gfi_strip_assemblies(name, entry->stored.data, entry->stored.size);
+            entry->name = name;
+            entry->external = strcmp(name, GFI_XNA_READER "ExternalReferenceReader") == 0;
+            reader->has_external_reader_ |= entry->external;
+            reader->manifest_count_++;
+        }
+    }
+    at = reader->at_;
+    count = gf_read_varint(reader, "the shared resources");
+    reader->shared_count_ = gfi_reader_claim(reader, at, count, 1, "the shared resources");
+}
+
+GfiManifestEntry *gfi_manifest_select(GfReader *reader, const char *field) {
+    const uint8_t *at = reader->at_;
+    uint32_t index = gf_read_varint(reader, field);
+    if (index > reader->manifest_count_) {
+        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
+                           "reader index %" PRIu32 " is out of range; the file lists %zu", index,
+                           reader->manifest_count_);
+        return NULL;
+    }
+    return index ? &reader->manifest_[index - 1] : NULL;
+}
+
+/* ---- Collections, put together from the types of their items. ---- */
+
+static bool skip(Span *span, const char *prefix) {
+    size_t length = strlen(prefix);
+    if (span->length < length || memcmp(span->text, prefix, length) != 0) {
+        return false;
+    }
+    *span = (Span){span->text + length, span->length - length};
+    return true;
+}
+
+static Span skip_argument(Span *span) {
+    size_t length = gfi_argument_length(span->text);
+    Span argument = {span->text, length < span->length ? length : span->length};
+    *span = (Span){span->text + argument.length, span->length - argument.length};
+    return argument;
+}
+
+static const GfiType *find_data_type(Search *search, Span name);
+
+static GfiType *make_collection(Search *search, GfAnyKind kind, Span key_name, Span item_name) {
+    if (search->depth == DEEPEST_NAME || ++search->reader->types_made_ > MOST_TYPES_MADE) {
+        gf_reader_fail(search->reader, GF_ERR_LIMIT, search->field,
+                       "collection types nest deeper than %d, or number more than %d", DEEPEST_NAME,
+                       MOST_TYPES_MADE);
+        return NULL;
+    }
+    search->depth++;
+    const GfiType *key = key_name.text ? find_data_type(search, key_name) : NULL;
+    const GfiType *item = key || !key_name.text ? find_data_type(search, item_name) : NULL;
+    search->depth--;
+    return item ? gfi_make_collection(search->reader, search->arena, kind, key, item, search->field)
+                : NULL;
+}
+
+/* `name` is a reader's or a data type's. NULL if it is neither a collection nor made of known
+ * types. */
+static GfiType *find_collection(Search *search, Span name) {
+    static const struct {
+        const char *prefix;
+        GfAnyKind kind;
+    } generics[] = {
+        {GFI_XNA_READER "ListReader`1[[", GF_ANY_LIST},
+        {GFI_XNA_READER "ArrayReader`1[[", GF_ANY_ARRAY},
+        {GFI_XNA_READER "DictionaryReader`2[[", GF_ANY_MAP},
+        {GFI_XNA_READER "NullableReader`1[[", GF_ANY_OPTIONAL},
+        {GFI_XNA_READER "MultiArrayReader`1[[", GF_ANY_MULTI_ARRAY},
+        {"System.Collections.Generic.List`1[[", GF_ANY_LIST},
+        {"System.Collections.Generic.Dictionary`2[[", GF_ANY_MAP},
+        {"System.Nullable`1[[", GF_ANY_OPTIONAL},
+    };
+    Span key = {NULL, 0};
+    /* An array's name ends in "[]", or in "[,]" with a comma for each further axis. */
+    size_t end = name.length > 2 && name.text[name.length - 1] == ']' ? name.length - 2 : 0;
+    while (end > 0 && name.text[end] == ',') {
+        end--;
+    }
+    if (end > 0 && name.text[end] == '[') {
+        GfAnyKind kind = end == name.length - 2 ? GF_ANY_ARRAY : GF_ANY_MULTI_ARRAY;
+        return make_collection(search, kind, key, (Span){name.text, end});
+    }
+    for (size_t i = 0; i < sizeof generics / sizeof *generics; i++) {
+        if (!skip(&name, generics[i].prefix)) {
+            continue;
+        }
+        if (generics[i].kind == GF_ANY_MAP) {
+            key = skip_argument(&name);
+            skip(&name, "],[");
+        }
+        Span item = skip_argument(&name);
+        bool whole = skip(&name, "]]") && name.length == 0;
+        return whole ? make_collection(search, generics[i].kind, key, item) : NULL;
+    }
+    return NULL;
+}
+
+static const GfiType *find_data_type(Search *search, Span name) {
+    const GfContent *content = search->reader->content_;
+    for (const GfiType *const *type = gfi_builtin_types; *type; type++) {
+        if (gfi_name_matches((*type)->dotnet, name.text, name.length)) {
+            return *type;
+        }
+    }
+    for (size_t i = 0; i < content->schema_count_; i++) {
+        for (size_t k = 0; k < content->schemas_[i]->reader_count; k++) {
+            const GfiType *type = content->schemas_[i]->readers[k].type;
+            if (gfi_name_matches(type->dotnet, name.text, name.length)) {
+                return type;
+            }
+        }
+    }
+    search->unknown = name;
+    return find_collection(search, name);
+}
+
+/* ---- Readers. ---- */
+
+static int compare_reader(const void *name, const void *reader) {
+    return strcmp(name, ((const GfiSchemaReader *)reader)->name);
+}
+
+/* The first schema with a `wanted` by that name wins, then a built-in type. */
+static const GfiType *find_reader(Search *search, const char *name, const GfiType *wanted) {
+    const GfContent *content = search->reader->content_;
+    size_t length = strlen(name);
+    const GfiType *other = NULL;
+    for (size_t i = 0; i < content->schema_count_; i++) {
+        const GfiSchema *schema = content->schemas_[i];
+        const GfiSchemaReader *found = schema->reader_count
+                                           ? bsearch(name, schema->readers, schema->reader_count,
+                                                     sizeof *schema->readers, compare_reader)
+                                           : NULL;
+        if (found && (!wanted || gfi_type_is(found->type, wanted))) {
+            return found->type;
+        }
+        other = found ? found->type : other;
+    }
+    for (const GfiType *const *type = gfi_builtin_types; *type; type++) {
+        if (gfi_name_matches((*type)->readers, name, length)) {
+            return *type;
+        }
+    }
+    if (strncmp(name, GFI_XNA_READER, strlen(GFI_XNA_READER)) != 0) {
+        return other;
+    }
+    GfiType *made = find_collection(search, (Span){name, length});
+    char *readers =
+        made ? gfi_reader_take(search->reader, search->arena, 0, 1, length + 1, 1, search->field)
+             : NULL;
+    if (!readers) {
+        return other;
+    }
+    made->readers = memcpy(readers, name, length + 1);
+    return made;
+}
+
+/* The last identifier before any generic arguments, without "Reader". */
+static Span short_name(Span name) {
+    size_t end = strcspn(name.text, "`[]");
+    size_t start = end = end < name.length ? end : name.length;
+    while (start > 0 &&
+           (isalnum((unsigned char)name.text[start - 1]) || name.text[start - 1] == '_')) {
+        start--;
+    }
+    if (end - start > 6 && memcmp(name.text + end - 6, "Reader", 6) == 0) {
+        end -= 6;
+    }
+    return (Span){name.text + start, end - start};
+}
+
+static bool is_stock(Span name) {
+    return gfi_name_matches("Texture2D|Texture3D|TextureCube|SpriteFont|SoundEffect|Song|Video|"
+                            "Effect|BasicEffect|AlphaTestEffect|DualTextureEffect|SkinnedEffect|"
+                            "EnvironmentMapEffect|EffectMaterial|VertexDeclaration|VertexBuffer|"
+                            "IndexBuffer|Model",
+                            name.text, name.length);
+}
+
+/* A collection's name does not say that its items are enums, but their own reader is listed too. */
+static bool lists_enum(const GfReader *reader, Span name) {
+    for (size_t i = 0; i < reader->manifest_count_; i++) {
+        Span listed = {reader->manifest_[i].name, strlen(reader->manifest_[i].name)};
+        if (skip(&listed, GFI_XNA_READER "EnumReader`1[[") && listed.length == name.length + 2 &&
+            memcmp(listed.text, name.text, name.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void suggest_entry(char *out, size_t size, const char *reader_name, const Search *search) {
+    Span unknown = search->unknown;
+    Span name = unknown.text ? unknown : (Span){reader_name, strlen(reader_name)};
+    bool is_enum = skip(&name, GFI_XNA_READER "EnumReader`1[[");
+    bool is_data = is_enum || skip(&name, GFI_XNA_READER "ReflectiveReader`1[[");
+    name = is_data ? skip_argument(&name) : name;
+    Span entry = short_name(name), rest = name;
+    if (skip(&rest, GFI_XNA) && is_stock(entry)) {
+        snprintf(out, size, "[content.Gf%.*s]", (int)entry.length, entry.text);
+        return;
+    }
+    is_data = is_data || unknown.text;
+    is_enum = is_enum || lists_enum(search->reader, name);
+    snprintf(out, size, "[%s.%.*s] %s = \"%.*s\"%s", is_enum ? "enum" : "content",
+             (int)entry.length, entry.text,
+             is_enum   ? "dotnet"
+             : is_data ? "class"
+                       : "reader",
+             (int)name.length, name.text, is_data && !is_enum ? " (or struct = ...)" : "");
+}
+
+GFI_NOINLINE static void refuse(const Search *search, const uint8_t *at, const char *name,
+                                const GfiType *found, const GfiType *wanted) {
+    if (found) {
+        gfi_reader_fail_at(search->reader, at, GF_ERR_WRONG_TYPE, search->field,
+                           "the file holds %s, not %s; its reader is %s", found->name, wanted->name,
+                           name);
+        return;
+    }
+    char entry[512];
+    suggest_entry(entry, sizeof entry, name, search);
+    gfi_reader_fail_at(search->reader, at, GF_ERR_UNKNOWN_READER, search->field,
+                       "unknown reader %.300s%s%s; add to the schema: %s", name,
+                       wanted ? " in place of " : "", wanted ? wanted->name : "", entry);
+}
+
+static bool reads(GfiManifestEntry *entry, const GfiType *type) {
+    if (entry->wanted == type) {
+        return entry->type == type;
+    }
+    if (!gfi_name_matches(type->readers, entry->name, strlen(entry->name))) {
+        return false;
+    }
+    entry->wanted = entry->type = type;
+    return true;
+}
+
+const GfiType *gfi_manifest_type(GfReader *reader, const uint8_t *at, GfiManifestEntry *entry,
+                                 const GfiType *wanted, GfiArena *arena, const char *field) {
+    if (wanted ? entry->wanted == wanted || reads(entry, wanted) : entry->any_type != NULL) {
+        return wanted ? entry->type : entry->any_type;
+    }
+    if (wanted && gfi_type_is(entry->type, wanted)) {
+        return entry->type;
+    }
+    Search search = {.reader = reader, .arena = arena, .field = field};
+    const GfiType *type = find_reader(&search, entry->name, wanted);
+    if (!type || (wanted && !gfi_type_is(type, wanted))) {
+        refuse(&search, at, entry->name, type, wanted);
+        return NULL;
+    }
+    if (!wanted) {
+        return entry->any_type = type;
+    }
+    entry->wanted = wanted;
+    return entry->type = type;
+}
+
+bool gfi_manifest_is(GfReader *reader, const uint8_t *at, GfiManifestEntry *entry,
+                     const GfiType *type, const char *field) {
+    if (reads(entry, type)) {
+        return true;
+    }
+    gfi_reader_fail_at(reader, at, GF_ERR_WRONG_TYPE, field,
+                       "the file does not hold %s: its reader is %.400s, not %s", type->name,
+                       entry->name, type->readers);
+    return false;
+}
+
+static bool has_schema_layout(const GfiType *type) {
+    return type && (type->kind == GF_ANY_OBJECT
+                        ? !type->stock && type->storage != GFI_ANY
+                        : has_schema_layout(type->key) || has_schema_layout(type->item));
+}
+
+bool gfi_manifest_used_schema(const GfReader *reader) {
+    for (size_t i = 0; i < reader->manifest_count_; i++) {
+        const GfiManifestEntry *entry = &reader->manifest_[i];
+        if (has_schema_layout(entry->type) || has_schema_layout(entry->any_type)) {
+            return true;
+        }
+    }
+    return false;
+}

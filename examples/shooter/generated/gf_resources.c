@@ -1,0 +1,174 @@
+/* gf_resources.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#include "gf_resources.h"
+
+#include <inttypes.h>
+
+#include "gf_parse.h"
+#include "gf_text.h"
+
+typedef struct GfiSharedReference {
+    GfiResource *target;
+    void *slot;
+    const GfiType *type; /* NULL: the slot is a GfAny, not a pointer. */
+    const char *field;
+    const uint8_t *at;
+    struct GfiSharedReference *next;
+} Reference;
+
+typedef struct GfiLateCheck {
+    void (*check)(GfReader *reader, const void *object);
+    const void *object;
+    const uint8_t *at;
+    struct GfiLateCheck *next;
+} LateCheck;
+
+void gfi_read_shared(GfReader *reader, void *slot, const GfiType *type, const char *field) {
+    const uint8_t *at = reader->at_;
+    uint32_t index = gf_read_varint(reader, field);
+    if (index > reader->shared_count_) {
+        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
+                           "shared resource %" PRIu32 " is out of range; the file has %zu", index,
+                           reader->shared_count_);
+    }
+    Reference *reference = index ? gfi_reader_scratch(reader, 1, sizeof *reference, field) : NULL;
+    if (!reference) {
+        return;
+    }
+    GfiResource *holder = reader->resource_, *target = &reader->resources_[index];
+    *reference = (Reference){target, slot, type, field, at, NULL};
+    *(holder->references ? &holder->last_reference->next : &holder->references) = reference;
+    holder->last_reference = reference;
+    if (!target->wanted) {
+        target->wanted = type;
+        target->field = field;
+    }
+}
+
+void gf_read_shared(GfReader *reader, GfAny *out, const char *field) {
+    gfi_read_shared(reader, out, NULL, field);
+}
+
+void gfi_reader_hook(GfReader *reader, const GfiHooks *hooks, void *object) {
+    GfiHookCall *call =
+        gf_reader_alloc(reader, 1, sizeof *call, _Alignof(GfiHookCall), hooks->type->name);
+    if (call) {
+        GfiResource *holder = reader->resource_;
+        *call = (GfiHookCall){hooks, object, NULL};
+        *(holder->calls ? &holder->last_call->next : &holder->calls) = call;
+        holder->last_call = call;
+    }
+}
+
+void gfi_reader_stock_hook(GfReader *reader, const GfiType *type, void *object) {
+    const GfiHooks *found[GFI_MAX_SCHEMAS];
+    size_t count = 0;
+    for (size_t i = 0; i < reader->content_->schema_count_; i++) {
+        const GfiSchema *schema = reader->content_->schemas_[i];
+        for (size_t k = 0; k < schema->stock_hook_count; k++) {
+            /* Schemas with the same prefix name the same functions, which must run only once. */
+            const GfiHooks *hooks = &schema->stock_hooks[k];
+            bool is_new = hooks->type == type;
+            for (size_t seen = 0; seen < count && is_new; seen++) {
+                is_new = strcmp(found[seen]->functions, hooks->functions) != 0;
+            }
+            if (is_new) {
+                gfi_reader_hook(reader, found[count++] = hooks, object);
+            }
+        }
+    }
+}
+
+void gfi_reader_check_later(GfReader *reader, const uint8_t *at,
+                            void (*check)(GfReader *reader, const void *object),
+                            const void *object) {
+    LateCheck *late = gfi_reader_scratch(reader, 1, sizeof *late, "a check");
+    if (late) {
+        *late = (LateCheck){check, object, at, reader->late_checks_};
+        reader->late_checks_ = late;
+    }
+}
+
+static void set_reference(GfReader *reader, const Reference *reference) {
+    GfAny value = reference->target->value;
+    const GfiType *type = reference->type;
+    if (!type) {
+        *(GfAny *)reference->slot = value;
+    } else if (value.type_ && !gfi_type_is(value.type_, type)) {
+        gfi_reader_fail_at(reader, reference->at, GF_ERR_WRONG_TYPE, reference->field,
+                           "the shared resource is %s, not %s", value.type_->name, type->name);
+    } else {
+        memcpy(reference->slot, &value.value_, sizeof value.value_);
+    }
+}
+
+static bool run_load_hook(GfReader *reader, const GfiHookCall *call) {
+    GfError refusal, *error = &reader->content_->error_;
+    refusal.code = error->code = GF_OK;
+    reader->refusal_ = &refusal;
+    bool accepted = call->hooks->load(call->object, reader->content_->source_.host.context);
+    reader->refusal_ = NULL;
+    if (accepted) {
+        return true;
+    }
+    const char *joint = ": ";
+    if (refusal.code == GF_OK) { /* If its own load of another asset failed, that is likely why. */
+        refusal = *error;
+        joint = refusal.code ? " after: " : "";
+    }
+    reader->result_ =
+        gfi_fail(error, GF_ERR_HOOK, "'%s': the load hook of %s returned false%s%s", reader->name_,
+                 call->hooks->type->name, joint, refusal.code ? refusal.message : "");
+    gfi_make_printable(error->message);
+    return false;
+}
+
+static void run_hooks(GfReader *reader, const GfiResource *resource) {
+    GfiAssetBody *body = &reader->asset_->body;
+    for (GfiHookCall *call = resource->calls, *next; call && gf_reader_ok(reader); call = next) {
+        const GfiHooks *hooks = call->hooks;
+        next = call->next;
+        if ((!hooks->load || run_load_hook(reader, call)) && hooks->unload) {
+            call->next = body->unload_calls;
+            body->unload_calls = call;
+        }
+    }
+}
+
+/* Runs a resource's hooks after those of all that it refers to, except around a cycle. */
+static void run_children_first(GfReader *reader, GfiResource *resource) {
+    resource->reached = true;
+    while (resource) {
+        const Reference *reference = resource->references;
+        if (!reference) {
+            run_hooks(reader, resource);
+            resource = resource->waiting;
+            continue;
+        }
+        resource->references = reference->next;
+        if (!reference->target->reached) {
+            reference->target->reached = true;
+            reference->target->waiting = resource;
+            resource = reference->target;
+        }
+    }
+}
+
+void gfi_resources_finish(GfReader *reader) {
+    for (size_t i = 0; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
+        for (const Reference *at = reader->resources_[i].references; at; at = at->next) {
+            set_reference(reader, at);
+        }
+    }
+    for (LateCheck *late = reader->late_checks_; late && gf_reader_ok(reader); late = late->next) {
+        reader->at_ = late->at;
+        late->check(reader, late->object);
+    }
+    for (size_t i = 1; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
+        if (!reader->resources_[i].reached) {
+            run_children_first(reader, &reader->resources_[i]);
+        }
+    }
+    if (gf_reader_ok(reader)) {
+        run_hooks(reader, reader->resources_);
+    }
+}

@@ -1,0 +1,206 @@
+/* gf_soa.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#include "gf_soa.h"
+
+#include <string.h>
+
+enum { COLUMN_ALIGN = 64 };
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static size_t column_align(const GfiSoa *soa) {
+    return soa->type->pool.align > COLUMN_ALIGN ? soa->type->pool.align : COLUMN_ALIGN;
+}
+
+/* Always pads, so that the columns of a power-of-two capacity do not fight over one cache set. */
+static uint64_t column_bytes(const GfiSoa *soa, size_t size, size_t capacity) {
+    size_t align = column_align(soa);
+    return ((uint64_t)size * capacity / align + 1) * align;
+}
+
+static uint64_t block_bytes(const GfiSoa *soa, size_t capacity) {
+    uint64_t bytes = column_bytes(soa, sizeof *soa->rows, capacity);
+    for (size_t i = 0; i < soa->type->column_count; i++) {
+        bytes += column_bytes(soa, soa->type->column_sizes[i], capacity);
+    }
+    return bytes;
+}
+
+void gfi_soa_repoison(const GfiSoa *soa, size_t old_count) {
+    for (size_t i = 0; i < soa->type->column_count; i++) {
+        char *column = soa->columns[i];
+        size_t size = soa->type->column_sizes[i];
+        if (old_count < soa->count) {
+            GFI_UNPOISON(column + old_count * size, (soa->count - old_count) * size);
+        } else {
+            GFI_POISON(column + soa->count * size, (old_count - soa->count) * size);
+        }
+    }
+}
+
+static void free_block(GfiSoa *soa) {
+    if (soa->rows) {
+        size_t bytes = (size_t)block_bytes(soa, soa->row_capacity);
+        GFI_UNPOISON(soa->rows, bytes);
+        gfi_free(&soa->host, soa->rows, bytes);
+    }
+}
+
+static void move_rows(GfiSoa *soa, char *block, size_t capacity) {
+    char *column = block + column_bytes(soa, sizeof *soa->rows, capacity);
+    for (size_t i = 0; i < soa->type->column_count; i++) {
+        size_t size = soa->type->column_sizes[i];
+        size_t bytes = (size_t)column_bytes(soa, size, capacity);
+        if (soa->count) {
+            memcpy(column, soa->columns[i], soa->count * size);
+        }
+        GFI_POISON(column + soa->count * size, bytes - soa->count * size);
+        soa->columns[i] = column;
+        column += bytes;
+    }
+    if (soa->count) {
+        memcpy(block, soa->rows, soa->count * sizeof *soa->rows);
+    }
+    free_block(soa);
+    soa->rows = (void *)block;
+    soa->row_capacity = capacity;
+}
+
+static bool grows(GfiSoa *soa, size_t capacity) {
+    GfiSoaSlot *slots = gfi_alloc_array(&soa->host, capacity, sizeof *slots, _Alignof(GfiSoaSlot));
+    if (!slots) {
+        return false;
+    }
+    for (size_t i = 0; i < capacity; i++) {
+        slots[i] = i < soa->slot_capacity ? soa->slots[i] : (GfiSoaSlot){GFI_FIRST_GENERATION, 0};
+    }
+    gfi_free(&soa->host, soa->slots, soa->slot_capacity * sizeof *slots);
+    soa->slots = slots;
+    soa->slot_capacity = capacity;
+    return true;
+}
+
+static void update_room(GfiSoa *soa) {
+    soa->room = smaller(soa->row_capacity, soa->slot_capacity - soa->retired);
+}
+
+static GfResult resize(GfiSoa *soa, size_t capacity) {
+    uint64_t bytes = block_bytes(soa, capacity);
+    char *block =
+        bytes == (size_t)bytes ? gfi_alloc(&soa->host, (size_t)bytes, column_align(soa)) : NULL;
+    size_t slots = capacity + soa->retired;
+    if (!block || (slots > soa->slot_capacity && !grows(soa, slots))) {
+        gfi_free(&soa->host, block, (size_t)bytes);
+        return GF_ERR_OUT_OF_MEMORY;
+    }
+    move_rows(soa, block, capacity);
+    update_room(soa);
+    return GF_OK;
+}
+
+GfResult gfi_soa_init(GfiSoa *soa, const GfiSoaType *type, void **columns,
+                      const GfPoolConfig *config) {
+    *soa = (GfiSoa){
+        .vacancy = GFI_NO_SLOT,
+        .first_capacity = gfi_pool_first_capacity(config, &type->pool),
+        .columns = columns,
+        .type = type,
+        .host = gfi_pool_host(config),
+    };
+    GfResult result = resize(soa, soa->first_capacity);
+    if (result != GF_OK) {
+        gfi_soa_destroy(soa);
+    }
+    return result;
+}
+
+void gfi_soa_destroy(GfiSoa *soa) {
+    free_block(soa);
+    gfi_free(&soa->host, soa->slots, soa->slot_capacity * sizeof *soa->slots);
+    for (size_t i = 0; soa->type && i < soa->type->column_count; i++) {
+        soa->columns[i] = NULL;
+    }
+    *soa = (GfiSoa){.host = soa->host};
+}
+
+GfResult gfi_soa_reserve(GfiSoa *soa, size_t spare) {
+    if (spare <= soa->room - soa->count) {
+        return GF_OK;
+    }
+    if (!soa->type) {
+        return gfi_pool_refuse_unready(&soa->host);
+    }
+    size_t limit = soa->type->pool.limit - soa->retired;
+    if (spare > limit - soa->count) {
+        return GF_ERR_LIMIT;
+    }
+    size_t doubled = smaller(2 * soa->row_capacity, limit);
+    return resize(soa, soa->count + spare > doubled ? soa->count + spare : doubled);
+}
+
+GfResult gfi_soa_trim(GfiSoa *soa) {
+    size_t capacity = soa->count > soa->first_capacity ? soa->count : soa->first_capacity;
+    return capacity < soa->room ? resize(soa, capacity) : GF_OK;
+}
+
+GfResult gfi_soa_clear(GfiSoa *soa) {
+    size_t old_count = soa->count;
+    soa->count = soa->slots_used = 0;
+    soa->vacancy = GFI_NO_SLOT;
+    if (GFI_POISONING && old_count) {
+        gfi_soa_repoison(soa, old_count);
+    }
+    return GF_OK;
+}
+
+void gfi_soa_retire_slot(GfiSoa *soa) {
+    soa->retired++;
+    update_room(soa);
+}
+
+bool gfi_soa_make_vacancy(GfiSoa *soa) {
+    while (gfi_soa_reserve(soa, 1) == GF_OK) {
+        if (soa->vacancy != GFI_NO_SLOT) {
+            return true;
+        }
+        GfiSoaSlot *slot = &soa->slots[soa->slots_used++];
+        /* A clear leaves the generations of live slots odd. */
+        if ((slot->generation & 1) && ++slot->generation == GFI_RETIRED) {
+            gfi_soa_retire_slot(soa);
+        } else if (slot->generation != GFI_RETIRED) {
+            slot->row = GFI_NO_SLOT;
+            soa->vacancy = soa->slots_used - 1;
+            /* The mark moves only when every slot under it is live. */
+            soa->peak = soa->count < soa->peak ? soa->peak : soa->count + 1;
+        }
+    }
+    return false;
+}
+
+static const char *type_name(const GfiSoa *soa) {
+    return soa->type ? soa->type->pool.name : "object";
+}
+
+GfResult gfi_soa_refuse_row(const GfiSoa *soa, size_t row) {
+    return gfi_report(&soa->host, GF_ERR_FOREIGN, "cannot release row %zu: the %s pool has %zu",
+                      row, type_name(soa), soa->count);
+}
+
+GfResult gfi_soa_refuse_handle(const GfiSoa *soa) {
+    return gfi_report(&soa->host, GF_ERR_STALE, "cannot release by a stale %s handle",
+                      type_name(soa));
+}
+
+GfPoolStats gfi_soa_stats(const GfiSoa *soa) {
+    size_t block = soa->type ? (size_t)block_bytes(soa, soa->row_capacity) : 0;
+    return (GfPoolStats){
+        .live = soa->count,
+        .spare = soa->room - soa->count,
+        .peak = soa->peak,
+        .capacity = soa->room,
+        .acquired = soa->acquired,
+        .released = soa->acquired - soa->count,
+        .bytes = block + soa->slot_capacity * sizeof *soa->slots,
+    };
+}

@@ -1,0 +1,122 @@
+/* gf_stable.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#include "gf_stable.h"
+
+GfResult gfi_stable_init(GfiSlab *slab, const GfiPoolType *type, const GfPoolConfig *config) {
+    return gfi_slab_init(slab, type, config, NULL);
+}
+
+void gfi_stable_pop_narrow(GfiSlab *slab, const void *object) {
+    uint32_t link;
+    memcpy(&link, object, sizeof link);
+    if (gfi_slab_has_slot(slab, link)) {
+        slab->top = gfi_slab_object(slab, link, slab->type->stride);
+    } else {
+        slab->top = link == GFI_NO_SLOT ? NULL : (char *)slab; /* The next take reports it. */
+    }
+}
+
+void gfi_stable_push_narrow(GfiSlab *slab, void *object) {
+    uint32_t link = (uint32_t)gfi_slab_find(slab, slab->top);
+    memcpy(object, &link, sizeof link);
+}
+
+static bool is_reusable(uint32_t generation) {
+    return !(generation & 1) && generation != GFI_RETIRED;
+}
+
+GfiSlot gfi_stable_take(GfiSlab *slab) {
+    char *object = slab->top;
+    if (object) {
+        size_t index = gfi_slab_find(slab, object);
+        if (GFI_LIKELY(index != GFI_NO_SLOT && is_reusable(*gfi_slab_generation(slab, index)))) {
+            gfi_stable_pop(slab, object, slab->type->stride);
+            return (GfiSlot){object, index};
+        }
+        slab->top = NULL;
+        gfi_report(&slab->host, GF_ERR_CORRUPT,
+                   "a released %s was written to; some slots are lost until a clear or trim",
+                   slab->type->name);
+    }
+    for (size_t index; (index = gfi_slab_extend(slab)) != GFI_NO_SLOT;) {
+        if (GFI_LIKELY(*gfi_slab_generation(slab, index) != GFI_RETIRED)) {
+            object = gfi_slab_object(slab, index, slab->type->stride);
+            GFI_UNPOISON(object, slab->type->stride);
+            return (GfiSlot){object, index};
+        }
+    }
+    return (GfiSlot){NULL, GFI_NO_SLOT};
+}
+
+/* Makes `recent` the only chunk that can hold this address, the last to start at or below it, and
+ * returns the address's offset there. Which one it is follows no pattern, so nothing branches. */
+GFI_INLINE size_t visit_chunk(GfiSlab *slab, const void *object) {
+    const GfiChunk *nearest = &slab->first;
+    uintptr_t least = (uintptr_t)object - (uintptr_t)nearest->objects;
+    for (size_t number = 1; number < slab->chunk_count; number++) {
+        uintptr_t distance = (uintptr_t)object - (uintptr_t)slab->more[number].objects;
+        nearest = distance < least ? &slab->more[number] : nearest;
+        least = distance < least ? distance : least;
+    }
+    slab->recent.objects = nearest->objects;
+    slab->recent.generations = nearest->generations;
+    slab->recent.used = nearest->used;
+    return gfi_exact_quotient(least, slab->stride_inverse, slab->stride_shift);
+}
+
+static GFI_NOINLINE void *acquire_unused(GfiSlab *slab) {
+    GfiSlot slot = gfi_stable_take(slab);
+    if (slot.object) {
+        gfi_slab_issue(slab, gfi_slab_generation(slab, slot.index), slot.object);
+        gfi_slab_note_peak(slab);
+    }
+    return slot.object;
+}
+
+void *gfi_stable_acquire_slowly(GfiSlab *slab) {
+    char *object = slab->top;
+    size_t offset = object ? visit_chunk(slab, object) : SIZE_MAX;
+    if (offset >= slab->recent.used || (slab->recent.generations[offset] & 1)) {
+        return acquire_unused(slab);
+    }
+    gfi_slab_issue(slab, &slab->recent.generations[offset], object);
+    gfi_stable_pop(slab, object, slab->type->stride);
+    return object;
+}
+
+GfResult gfi_stable_release_slowly(GfiSlab *slab, void *object) {
+    size_t offset = visit_chunk(slab, object);
+    if (GFI_UNLIKELY(offset >= slab->recent.used || !(slab->recent.generations[offset] & 1))) {
+        slab->recent.used = 0;
+        return gfi_slab_refuse(slab, object, "release");
+    }
+    gfi_slab_expire(slab, &slab->recent.generations[offset], object);
+    bool retired = slab->recent.generations[offset] == GFI_RETIRED;
+    if (GFI_LIKELY(!retired && !slab->clearing)) {
+        gfi_stable_push(slab, object, slab->type->stride);
+    } else {
+        slab->retired += retired;
+        slab->recent.used = 0; /* The inline paths know nothing of a clear. */
+        GFI_POISON(object, slab->type->stride);
+    }
+    return GF_OK;
+}
+
+GfResult gfi_stable_trim(GfiSlab *slab) {
+    if (gfi_slab_check_idle(slab, "trim the pool") != GF_OK) {
+        return GF_ERR_BUSY;
+    }
+    gfi_slab_free_chunks(slab, gfi_slab_idle_chunks(slab));
+    /* Lowest slots on top, so that what growth is left can drain for the next trim. */
+    slab->top = NULL;
+    for (size_t number = slab->chunk_count; number-- > 0;) {
+        const GfiChunk *chunk = gfi_slab_chunk(slab, number << GFI_OFFSET_BITS);
+        for (size_t offset = chunk->used; offset-- > 0;) {
+            if (is_reusable(chunk->generations[offset])) {
+                void *object = chunk->objects + offset * slab->type->stride;
+                GFI_UNPOISON(object, slab->type->stride);
+                gfi_stable_push(slab, object, slab->type->stride);
+            }
+        }
+    }
+    return GF_OK;
+}

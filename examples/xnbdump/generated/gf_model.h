@@ -1,0 +1,79 @@
+/* gf_model.h: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+/* Models: a tree of bones, and meshes whose parts share buffers and effects. Names may be null. */
+#ifndef GF_MODEL_H
+#define GF_MODEL_H
+
+#include "gf_buffer.h"
+#include "gf_effect.h"
+
+GFI_BEGIN_C
+
+typedef struct GfModelBone GfModelBone;
+
+typedef struct GfModelBoneChildren {
+    GfModelBone **items;
+    size_t count;
+} GfModelBoneChildren;
+
+/** Parents and children agree, and form no cycle. */
+struct GfModelBone {
+    GfString name;
+    uint32_t index;      /**< In the model's `bones`. */
+    GfMat4 transform;    /**< Relative to the parent. */
+    GfModelBone *parent; /**< May be NULL. */
+    GfModelBoneChildren children;
+};
+
+typedef struct GfModelBoneList {
+    GfModelBone *items;
+    size_t count;
+} GfModelBoneList;
+
+/** A list of triangles. Both ranges lie within their buffers; a buffer is NULL only if its range is
+ *  empty. The values of the indices are not checked. */
+typedef struct GfModelMeshPart {
+    uint32_t vertex_offset, vertex_count;
+    uint32_t start_index, primitive_count;
+    GfVertexBuffer *vertex_buffer;
+    GfIndexBuffer *index_buffer;
+    GfAny effect; /**< A stock effect, a GfEffectMaterial or a type of the game's. */
+    GfAny tag;
+} GfModelMeshPart;
+
+typedef struct GfModelMeshPartList {
+    GfModelMeshPart *items;
+    size_t count;
+} GfModelMeshPartList;
+
+typedef struct GfModelMesh {
+    GfString name;
+    GfModelBone *parent_bone; /**< May be NULL. */
+    GfSphere bounding_sphere;
+    GfModelMeshPartList parts;
+    GfAny tag;
+} GfModelMesh;
+
+typedef struct GfModelMeshList {
+    GfModelMesh *items;
+    size_t count;
+} GfModelMeshList;
+
+typedef struct GfModel {
+    GfModelBoneList bones;
+    GfModelMeshList meshes;
+    GfModelBone *root; /**< May be NULL. */
+    GfAny tag;
+    void *user; /**< The game's; NULL at first. */
+} GfModel;
+
+/** Loads and pins a model, which the manager owns. NULL on failure: see gf_content_error. */
+GfModel *gf_model_load(GfContent *content, const char *name);
+
+/** Returns the model, which its asset owns, or NULL if `any` holds something else. */
+GfModel *gf_model_from_any(GfAny any);
+
+extern const GfiType gfi_type_model;
+
+GFI_END_C
+
+#endif
