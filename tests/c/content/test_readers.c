@@ -137,8 +137,8 @@ TEST(arrays_of_several_axes) {
 TEST(assemblies_do_not_matter) {
     static const char *const readers[] = {
         "$ArrayReader`1[[System.String, mscorlib, Version=2.0.0.0, Culture=neutral]];$StringReader",
-        "$ArrayReader`1[[System.String, System.Private.CoreLib, Version=8.0.0.0]], MonoGame."
-        "Framework, Version=3.8.4.0;$StringReader, FNA",
+        "$ArrayReader`1[[System.String, System.Private.CoreLib, Version=8.0.0.0]];$StringReader",
+        "$ArrayReader`1[[System.String]], MonoGame.Framework, Version=3.8.4.0;$StringReader, FNA",
         "$ArrayReader`1[[ System.String ,mscorlib ] ] , FNA;$StringReader ",
     };
     for (size_t i = 0; i < COUNT_OF(readers); i++) {

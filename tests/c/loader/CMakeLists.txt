@@ -1,5 +1,4 @@
 # The files and the content types are those of the content suites.
 gfgen_add_library(loader_tasks SCHEMA loads.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/generated")
-gfgen_add_suite(loader SOURCES rig.c test_loader.c ../content/files.c
-                LIBRARIES loader_tasks content_game LABELS threads)
-target_include_directories(test_loader PRIVATE ../content)
+gfgen_add_suite(loader SOURCES rig.c test_loader.c
+                LIBRARIES loader_tasks content_world LABELS threads)
