@@ -59,9 +59,9 @@ bool texture2d_on_load(GfTexture2D *texture, void *context) {
     return true;
 }
 
-void texture2d_on_unload(GfTexture2D *object, void *context) {
+void texture2d_on_unload(GfTexture2D *texture, void *context) {
     (void)context;
-    SDL_DestroyTexture(object->user);
+    SDL_DestroyTexture(texture->user);
 }
 
 void screen_box(Screen *screen, SDL_FRect box, GfColor color) {
