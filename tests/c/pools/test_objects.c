@@ -102,7 +102,6 @@ static void holes_far_apart_are_found_and_skipped(void **state) {
     GfPoolConfig config = config_with(LARGE);
     assert_int_equal(bullet_pool_init(&pools.bullet, &config), GF_OK);
     assert_int_equal(bullet_acquire_many(&pools.bullet, all, LARGE), LARGE);
-    assert_true(STATS(bullet).bytes <= LARGE * sizeof(Bullet) + LARGE * 17 / 2);
     for (size_t i = LARGE / GAP + 1; i-- > 0;) {
         release(all[i * GAP]);
     }

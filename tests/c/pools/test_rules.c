@@ -85,6 +85,20 @@ static void capacity_comes_from_the_config_or_the_schema_within_the_limit(void *
     bullet_pool_destroy(&bullets);
 }
 
+static void bookkeeping_stays_within_the_stated_bytes(void **state) {
+    (void)state;
+#if defined(LAYOUT_SOA)
+    const double most = 16.5;
+#elif defined(LAYOUT_THREADS)
+    const double most = 8.5;
+#else
+    const double most = 4.5;
+#endif
+    assert_int_equal(bullet_pool_reserve(&pools.bullet, 20000), GF_OK);
+    GfPoolStats stats = STATS(bullet);
+    assert_true((double)stats.bytes / (double)stats.capacity <= sizeof(Bullet) + most);
+}
+
 static void a_pool_grows_to_exactly_its_limit(void **state) {
     (void)state;
     assert_int_equal(mine_pool_reserve(&pools.mine, 12), GF_ERR_LIMIT);
@@ -283,6 +297,7 @@ int main(void) {
         RIG_TEST(no_made_up_handle_reaches_a_free_slot),
         RIG_TEST(statistics_count_releases_and_clears),
         RIG_TEST(capacity_comes_from_the_config_or_the_schema_within_the_limit),
+        RIG_TEST(bookkeeping_stays_within_the_stated_bytes),
         RIG_TEST(a_pool_grows_to_exactly_its_limit),
         RIG_TEST(a_pool_made_at_its_limit_never_allocates),
         RIG_TEST(trim_gives_growth_back_and_revives_no_handle),
