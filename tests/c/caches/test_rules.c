@@ -23,7 +23,8 @@ static void every_get_resets_to_a_copy_of_the_prefab(void **state) {
     char name[] = "orc";
     add(name, (EnemyCacheDesc){.prefab = &prefab, .parent = &prefab});
     assert_int_equal(enemy_cache_add(&cache, "", NULL), GF_OK);
-    prefab.health = name[0] = 0;
+    prefab.health = 0;
+    name[0] = 'x';
     for (int life = 0; life < 2; life++) {
         Enemy *orc = get("orc"), *nameless = get("");
         assert_true(orc->health == 7 && !orc->partner && orc->number == 1 &&
@@ -178,7 +179,7 @@ static void a_double_or_foreign_put_runs_no_hook(void **state) {
     put(idle);
     assert_int_equal(enemy_cache_put(&cache, idle), GF_ERR_DOUBLE_RELEASE);
     assert_reported(GF_ERR_DOUBLE_RELEASE, "Enemy");
-    void *foreign[] = {NULL, &copy, &live->partner};
+    void *foreign[] = {live->partner /* NULL */, &copy, &live->partner};
     for (size_t i = 0; i < COUNT_OF(foreign); i++) {
         assert_int_equal(enemy_cache_put(&cache, foreign[i]), GF_ERR_FOREIGN);
         assert_reported(GF_ERR_FOREIGN, "Enemy");

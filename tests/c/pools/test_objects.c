@@ -3,7 +3,7 @@
 
 enum { MANY = 300 };
 
-static Bullet *bullets[MANY];
+static Bullet *bullets[MANY + 1]; /* Ends in NULL. */
 
 static void acquire_numbered(void) {
     assert_int_equal(bullet_acquire_many(&pools.bullet, bullets, MANY), MANY);
@@ -60,7 +60,7 @@ static void a_foreign_pointer_is_refused(void **state) {
     Bullet on_stack = {0};
     acquire_numbered();
     assert_int_equal(bullet_pool_init(&other, NULL), GF_OK);
-    assert_refused(NULL, GF_ERR_FOREIGN);
+    assert_refused(bullets[MANY], GF_ERR_FOREIGN);
     assert_refused(&on_stack, GF_ERR_FOREIGN);
     assert_refused(bullet_acquire(&other), GF_ERR_FOREIGN);
     assert_refused(bullets[FIRST_CAPACITY - 1] + 1, GF_ERR_FOREIGN);

@@ -11,7 +11,7 @@ static void a_reused_object_is_back_at_its_defaults(void **state) {
         FIELD(bullet, bullet, id) = 1;
         FIELD(bullet, bullet, timer) = 2;
         FIELD(bullet, bullet, damage) = 3;
-        memset(FIELD(bullet, bullet, name), 'x', 12);
+        FIELD(bullet, bullet, name)[0] = FIELD(bullet, bullet, name)[11] = 'x';
         assert_int_equal(life ? bullet_pool_clear(&pools.bullet)
                               : bullet_release_handle(&pools.bullet, bullet),
                          GF_OK);
@@ -188,7 +188,9 @@ static void a_retired_slot_counts_against_the_limit(void **state) {
             for (size_t i = 0; i < COUNT_OF(handles); i += step) {                        \
                 handles[i] = SPAWN(type);                                                 \
                 assert_int_equal(FIELD(type, handles[i], bytes)[size - 1], last_default); \
-                memset(FIELD(type, handles[i], bytes), (int)i, size);                     \
+                for (size_t at = 0; at < size; at++) {                                    \
+                    FIELD(type, handles[i], bytes)[at] = (uint8_t)i;                      \
+                }                                                                         \
             }                                                                             \
             for (size_t i = 0; i < COUNT_OF(handles); i++) {                              \
                 assert_int_equal(FIELD(type, handles[i], bytes)[0], i);                   \

@@ -78,7 +78,7 @@ static void replay(void **state) {
     for (int line_number = 1; fgets(line, sizeof line, file); line_number++) {
         if (line[0] == ' ') {
             line[strcspn(line, "\n")] = ';';
-            if (strncmp(unmatched, line + 2, strlen(line + 2)) != 0) {
+            if (strstr(unmatched, line + 2) != unmatched) {
                 fail_msg("line %d expects \"%s\", not \"%s\"", line_number, line + 2, unmatched);
             }
             unmatched += strlen(line + 2);
