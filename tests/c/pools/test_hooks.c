@@ -155,6 +155,8 @@ static void release_bullet(Ship *ship) {
         hooks.on_release = NULL;
     }
     assert_false(CAN_SPAWN(bullet));
+    assert_int_equal(bullet_pool_trim(&pools.bullet), GF_ERR_BUSY);
+    assert_reported(GF_ERR_BUSY, "trim");
 }
 
 static void clearing_all_pools_runs_hooks_while_plain_objects_are_live(void **state) {
