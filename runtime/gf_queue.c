@@ -122,6 +122,7 @@ static Node *split(GfiQueue *queue, Node *node, size_t slot, int32_t key, void *
 }
 
 static void refresh_keys_above(const GfiQueue *queue, const Path *path, size_t level) {
+    GFI_ASSUME(queue->height < MAX_LEVELS);
     for (; level < queue->height; level++) {
         path->nodes[level + 1]->keys[path->slots[level + 1]] = highest(path->nodes[level]);
     }

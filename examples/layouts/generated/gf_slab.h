@@ -43,7 +43,8 @@ typedef struct GfiSlab {
     GfiChunk first;
     GfiChunk *more; /* By number; entry 0 is unused, and so is any with no capacity. */
     uint32_t chunk_count;
-    uint32_t filling;          /* No chunk below this number has room past its mark. */
+    uint32_t visits;  /* stable: how often in a row the slow paths have met the recent chunk. */
+    uint32_t filling; /* No chunk below this number has room past its mark. */
     uint32_t fresh_generation; /* Above all that trimmed chunks ever issued. */
     uint32_t hook_depth;
     uint32_t forgiving; /* In a bulk release, where a hook cannot know which siblings are gone. */

@@ -47,9 +47,12 @@ GfiSlot gfi_stable_take(GfiSlab *slab) {
     return (GfiSlot){NULL, GFI_NO_SLOT};
 }
 
-/* Makes `recent` the only chunk that can hold this address, the last to start at or below it, and
- * returns the address's offset there. Which one it is follows no pattern, so nothing branches. */
-GFI_INLINE size_t visit_chunk(GfiSlab *slab, const void *object) {
+/* The generation of the slot at this address, if it is under its chunk's mark; or NULL.
+ *
+ * A chunk is given to the inline paths only after several visits in a row. Where the chunk follows
+ * no pattern, coming here every time is cheaper than a branch that cannot be predicted. */
+GFI_INLINE uint32_t *visit_slot(GfiSlab *slab, const void *object) {
+    enum { VISITS_IN_A_ROW = 8 };
     const GfiChunk *nearest = &slab->first;
     uintptr_t least = (uintptr_t)object - (uintptr_t)nearest->objects;
     for (size_t number = 1; number < slab->chunk_count; number++) {
@@ -57,10 +60,14 @@ GFI_INLINE size_t visit_chunk(GfiSlab *slab, const void *object) {
         nearest = distance < least ? &slab->more[number] : nearest;
         least = distance < least ? distance : least;
     }
+    slab->visits = (slab->visits + 1) * (nearest->objects == slab->recent.objects);
     slab->recent.objects = nearest->objects;
-    slab->recent.generations = nearest->generations;
-    slab->recent.used = nearest->used;
-    return gfi_exact_quotient(least, slab->stride_inverse, slab->stride_shift);
+    slab->recent.used = 0;
+    if (slab->visits >= VISITS_IN_A_ROW && !slab->clearing) {
+        slab->recent = *nearest;
+    }
+    size_t offset = gfi_exact_quotient(least, slab->stride_inverse, slab->stride_shift);
+    return offset < nearest->used ? &nearest->generations[offset] : NULL;
 }
 
 static GFI_NOINLINE void *acquire_unused(GfiSlab *slab) {
@@ -74,28 +81,25 @@ static GFI_NOINLINE void *acquire_unused(GfiSlab *slab) {
 
 void *gfi_stable_acquire_slowly(GfiSlab *slab) {
     char *object = slab->top;
-    size_t offset = object ? visit_chunk(slab, object) : SIZE_MAX;
-    if (offset >= slab->recent.used || (slab->recent.generations[offset] & 1)) {
+    uint32_t *generation = object ? visit_slot(slab, object) : NULL;
+    if (!generation || (*generation & 1)) {
         return acquire_unused(slab);
     }
-    gfi_slab_issue(slab, &slab->recent.generations[offset], object);
+    gfi_slab_issue(slab, generation, object);
     gfi_stable_pop(slab, object, slab->type->stride);
     return object;
 }
 
 GfResult gfi_stable_release_slowly(GfiSlab *slab, void *object) {
-    size_t offset = visit_chunk(slab, object);
-    if (GFI_UNLIKELY(offset >= slab->recent.used || !(slab->recent.generations[offset] & 1))) {
-        slab->recent.used = 0;
+    uint32_t *generation = visit_slot(slab, object);
+    if (GFI_UNLIKELY(!generation || !(*generation & 1))) {
         return gfi_slab_refuse(slab, object, "release");
     }
-    gfi_slab_expire(slab, &slab->recent.generations[offset], object);
-    bool retired = slab->recent.generations[offset] == GFI_RETIRED;
-    if (GFI_LIKELY(!retired && !slab->clearing)) {
+    gfi_slab_expire(slab, generation, object);
+    if (GFI_LIKELY(*generation != GFI_RETIRED && !slab->clearing)) {
         gfi_stable_push(slab, object, slab->type->stride);
     } else {
-        slab->retired += retired;
-        slab->recent.used = 0; /* The inline paths know nothing of a clear. */
+        slab->retired += *generation == GFI_RETIRED;
         GFI_POISON(object, slab->type->stride);
     }
     return GF_OK;
