@@ -179,6 +179,15 @@ GfPoolStats gfi_shared_stats(const GfiShared *shared) {
     return stats;
 }
 
+GfiSpan gfi_shared_scan(const GfiSlab *slab, size_t from, size_t end) {
+    if (from < end && gfi_slab_has_slot(slab, from) && (*gfi_slab_generation(slab, from) & 1)) {
+        return (GfiSpan){(uint32_t)from, 1, 0};
+    }
+    GfiSpan span = gfi_slab_scan(slab, from, end);
+    return span.run ? (GfiSpan){span.index, 1, 0}
+                    : (GfiSpan){span.index, 0, span.bits & (0 - span.bits)};
+}
+
 void *gfi_shared_acquire(GfiShared *shared, size_t stride) {
     size_t index = GFI_NO_SLOT;
     lock(shared);

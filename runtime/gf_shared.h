@@ -43,6 +43,9 @@ GfResult gfi_shared_begin_clear(GfiShared *shared);
 void gfi_shared_end_clear(GfiShared *shared);
 GfPoolStats gfi_shared_stats(const GfiShared *shared);
 
+/* Gives one slot at a time, since a release through a front is not counted where a cursor looks. */
+GfiSpan gfi_shared_scan(const GfiSlab *slab, size_t from, size_t end);
+
 /* The sanitizer keeps one mark for 8 bytes, and two threads must not share one. */
 #define GFI_SHARED_POISON(object, stride) ((stride) % 8 ? (void)0 : GFI_POISON(object, stride))
 #define GFI_SHARED_UNPOISON(object, stride) ((stride) % 8 ? (void)0 : GFI_UNPOISON(object, stride))

@@ -130,7 +130,7 @@ def test_lz4_is_used_where_it_helps(tmp_path):
 def test_a_missing_package_says_how_to_install_it(tmp_path, monkeypatch, module, package):
     monkeypatch.setitem(sys.modules, module, None)
     message = refusal(tmp_path, {"a.png": RED, "b.png": RED}, "--lz4")
-    assert message.endswith(f"needs {package}; install it with: pip install 'gfgen[pack]'")
+    assert message.endswith(f"needs {package}; install it with: pip install {package}")
     assert pack(tmp_path / "data", {"a.json": {}}, schema=SCHEMA)
 
 

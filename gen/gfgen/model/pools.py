@@ -71,7 +71,9 @@ _ENGINES = {
     "compact": Engine(
         "gf_compact.h", "GfiSlab", "gfi_compact", "gfi_slab", scan="gfi_compact_scan"
     ),
-    "threads": Engine("gf_shared.h", "GfiShared", "gfi_shared", "gfi_shared", slab=".slab"),
+    "threads": Engine(
+        "gf_shared.h", "GfiShared", "gfi_shared", "gfi_shared", ".slab", "gfi_shared_scan"
+    ),
     "soa": Engine("gf_soa.h", "GfiSoa", "gfi_soa", "gfi_soa"),
 }
 

@@ -44,6 +44,10 @@ class TaskPool:
     hooks: tuple[str, ...]  # The optional ones.
     events: dict[str, str]  # A stock agent's hooks, with when each is called.
 
+    @property
+    def needs_curl(self) -> bool:
+        return self.stock is not None and not self.stock.loads
+
 
 def _check_keys(scope: Scope, name: str, table: TaskTable) -> None:
     allowed = (*EVENTS, "finish") if table.agent else tuple(_OPTIONAL_HOOKS)
@@ -102,10 +106,17 @@ def _build_task_pool(scope: Scope, types: Types, name: str, table: TaskTable) ->
     )
 
 
+def _is_usable(scope: Scope, name: str, table: TaskTable) -> bool:
+    if scope.was_dropped("task", name, "agent"):
+        return False
+    if table.agent:
+        return scope.namer.check_spelling(name, ("task", name))
+    return scope.struct(name, ("task", name), f"task.{name}") is not None
+
+
 def build_tasks(scope: Scope, types: Types) -> tuple[TaskPool, ...]:
     return tuple(
         _build_task_pool(scope, types, name, table)
         for name, table in scope.document.task.items()
-        if not scope.was_dropped("task", name, "agent")
-        if table.agent or scope.struct(name, ("task", name), f"task.{name}")
+        if _is_usable(scope, name, table)
     )

@@ -38,5 +38,5 @@ def optional_module(name: str, package: str, purpose: str) -> ModuleType:
         return importlib.import_module(name)
     except ImportError:
         raise MissingPackageError(
-            f"{purpose} needs {package}; install it with: pip install 'gfgen[pack]'"
+            f"{purpose} needs {package}; install it with: pip install {package}"
         ) from None

@@ -112,6 +112,18 @@ static void an_unflushed_front_or_its_hook_keeps_clear_out(void **state) {
     assert_busy(NULL);
 }
 
+static void a_loop_skips_what_a_front_releases(void **state) {
+    (void)state;
+    Parcel *parcels[6];
+    assert_int_equal(parcel_acquire_many(&pools.parcel, parcels, 6), 6);
+    size_t visits = 0;
+    PARCEL_EACH(parcel, &pools.parcel) {
+        assert_ptr_equal(parcel, parcels[2 * visits]);
+        assert_int_equal(parcel_local_release(&front, parcels[2 * visits++ + 1]), GF_OK);
+    }
+    assert_int_equal(visits, 3);
+}
+
 static void release_the_rest_through_the_front(Parcel *parcel) {
     (void)parcel;
     assert_null(parcel_local_acquire(&front));
@@ -160,6 +172,7 @@ int main(void) {
         FRONT_TEST(a_flush_returns_every_slot_and_count),
         FRONT_TEST(a_front_refuses_misuse),
         FRONT_TEST(an_unflushed_front_or_its_hook_keeps_clear_out),
+        FRONT_TEST(a_loop_skips_what_a_front_releases),
         FRONT_TEST(a_hook_may_use_a_front_during_a_clear),
         FRONT_TEST(a_front_retires_a_slot_after_its_last_life),
         FRONT_TEST(a_front_outlasts_a_lack_of_memory),
