@@ -236,7 +236,8 @@ TEST(a_parse_can_wait_for_its_dependencies) {
     GfiAsset *asset = loaded(gfi_asset_parse(content, &name, NULL, &payload, &missing));
     gfi_payload_free(&content->source_, &payload);
     gf_content_unload_all(content);
-    assert_memory_equal(level_from_any(asset->root)->points.items, "\0\1\2\3\4", 5);
+    const uint32_t first_words[] = {0x03020100, 0x07060504};
+    assert_memory_equal(level_from_any(asset->root)->points.items, first_words, sizeof first_words);
     assert_log("+2 ");
     gfi_asset_release(content, asset);
     assert_log("-2 ");

@@ -165,7 +165,9 @@ TEST(large_arrays_are_aligned_and_not_copied) {
         assert_int_equal((uintptr_t)points->items % _Alignof(GfVec3), 0);
         assert_vec3(points->items[0], 0);
         assert_vec3(points->items[99999], 299997);
-        assert_true(heap.peak_bytes < file->size + file->size / 10);
+        /* A big-endian machine needs one copy, in its own byte order. */
+        size_t copies = *(const uint8_t *)&(const uint16_t){1} == 1 ? 0 : 1;
+        assert_true(heap.peak_bytes < (1 + copies) * file->size + file->size / 10);
         gf_content_unload_all(content);
     }
 }

@@ -298,7 +298,8 @@ static void random_calls_from_every_hook_match_the_model(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 300; seed++) {
         TestHeap heap = {0};
-        GfTasksConfig config = {test_allocator(&heap), test_report, .capacity = 1 + seed % 20};
+        GfTasksConfig config = {test_allocator(&heap), test_report,
+                                .capacity = (size_t)(1 + seed % 20)};
         model = (struct Model){.seed = seed};
         assert_int_equal(errand_tasks_init(&model.tasks, &config), GF_OK);
         while (model.count < MAX_ERRANDS) {
