@@ -7,8 +7,9 @@ import pytest
 from gfgen.emit.render import render_project
 from gfgen.model.build import load_model
 from gfgen.model.builtins import ALIASES
-from harness import assert_compiles, build, check, generate, write
+from harness import assert_compiles, build, check, generate, gfgen, write
 from random_schema import toml
+from schemas import API_SCHEMA
 
 DECLARED = """
 [enum.Team]
@@ -29,6 +30,8 @@ fields.listed = { type = "i32", default = 7 }
 [type.Spot]
 header = "own.h"
 is = "vec2"
+[type.Opaque]
+header = "own.h"
 [type.Item]
 [content.Item]
 class = "Game.Item"
@@ -38,6 +41,7 @@ agent = "load"
 """
 OWN_H = """
 #pragma once
+typedef struct Opaque Opaque;
 struct own { int unlisted; int listed; };
 typedef struct { float east, north; } Spot;
 """
@@ -80,6 +84,7 @@ C_TYPES = {
     "float (*)[2][3]": "f32[2][3]; f32 [ 2 ] [ 3 ]",
     "float (**)[3]": "ptr<f32[3]>",
     "void **": "ptr",
+    "Opaque **": "ptr<Opaque>",
     "Stat *": "Stat",
     "Stat **": "ptr<Stat>; shared<Stat>; asset<Stat>",
     "Item **": "Item; ptr<Item>; shared<Item>; asset<Item>",
@@ -236,7 +241,7 @@ def test_names(tmp_path):
         type.Mesh3D.fields.parts = "list<heavy_shell>"
         type.heavy_shell = {}
         type.Renamed.c_name = "renamed_t"
-        type.Spot = { header = "own.h" }
+        type.Spot = { header = "own.h", is = "vec2" }
         pool.Renamed = {}
         """
     conditions = [
@@ -290,3 +295,15 @@ def test_a_schema_from_windows_gives_the_same_code(tmp_path):
     saved = write(tmp_path / "My 游戏" / "game.toml", "")
     saved.write_bytes(schema.replace("\n", "\r\n").encode("utf-8-sig"))
     assert render_project(load_model(saved)) == render_project(load_model(clean))
+
+
+def test_every_run_gives_the_same_bytes(tmp_path):
+    """The hash seed and the folder differ, and the second run reads compiled templates."""
+    cache = {"PYTHONPYCACHEPREFIX": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": ""}
+    outputs = []
+    for seed in "12":
+        schema = write(tmp_path / seed / "game.toml", API_SCHEMA)
+        assert gfgen(schema, env=cache | {"PYTHONHASHSEED": seed}).returncode == 0
+        assert list(tmp_path.glob("cache/**/emit/*.cache"))
+        outputs.append({file.name: file.read_bytes() for file in schema.parent.glob("generated/*")})
+    assert outputs[0] == outputs[1]

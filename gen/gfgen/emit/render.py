@@ -2,15 +2,21 @@
 
 import re
 from functools import cache
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gfgen.emit.banner import banner
 from gfgen.emit.runtime import included_stems
+from gfgen.emit.template_cache import TemplateCache
 from gfgen.emit.wrap import wrap_long_lines
 from gfgen.model.build import Model
 from gfgen.model.c_text import string_literal
 from gfgen.resources import RUNTIME, TEMPLATES
+
+_WHITESPACE: dict[str, Any] = dict.fromkeys(
+    ("trim_blocks", "lstrip_blocks", "keep_trailing_newline"), True
+)
 
 
 @cache
@@ -18,11 +24,9 @@ def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
         auto_reload=False,
-        optimized=False,  # Folding constants costs more than it saves in one run.
+        bytecode_cache=TemplateCache(_WHITESPACE),
+        **_WHITESPACE,
     )
     environment.filters["c_string"] = string_literal
     return environment

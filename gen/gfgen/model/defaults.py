@@ -103,6 +103,10 @@ class _Assigner:
             for name, enum in enums.items()
         }
         self._structs = structs
+        self._field_types = {
+            name: {field.name: field.type for field in struct.members}
+            for name, struct in structs.items()
+        }
         self.with_defaults: set[str] = set()
 
     def inherited(self, place: str, field_type: FieldType, depth: int = 1) -> list[str]:
@@ -170,7 +174,7 @@ class _Assigner:
     def _fields(self, place: str, struct: Struct, value: object) -> list[str]:
         if not isinstance(value, dict):
             raise _expected(f"a table of {struct.type.spelling}'s fields", value)
-        types = {field.name: field.type for field in struct.members}
+        types = self._field_types[struct.type.spelling]
         statements = []
         for name, item in value.items():
             if name in types:
@@ -195,6 +199,9 @@ def build_defaults(
 ) -> tuple[Defaults, ...]:
     """`structs` has each type after those that it holds."""
     assigner, built = _Assigner(scope, enums, structs), []
+    document = scope.document
+    made = {*document.pool, *document.cache, *document.task, *document.content}
+    made |= {table.state for table in document.task.values() if table.state}
     for name, struct in structs.items():
         statements = []
         for field in struct.members:
@@ -209,5 +216,7 @@ def build_defaults(
                     )
         if statements:
             assigner.with_defaults.add(name)
-        built.append(Defaults(struct, tuple(statements)))
+        # A struct of the game's that is only pointed to may be opaque, and so have no size.
+        if not struct.include or struct.members or struct.type.stands_for or name in made:
+            built.append(Defaults(struct, tuple(statements)))
     return tuple(built)

@@ -60,7 +60,7 @@ def scan_positions(text: str) -> tuple[dict[KeyPath, Position], dict[int, KeyPat
         token, inside = match[0], stack[-1]
         column = match.start() - line_start + 1
         statement_column = statement_column or column
-        if is_repeat and (token == "=" or expecting + token == "header]"):
+        if is_repeat and path and (token == "=" or expecting + token == "header]"):
             repeats.setdefault(line, path)
         if token == "\n":
             if len(stack) == 1:

@@ -78,10 +78,16 @@ def _parse(text: str, file: str) -> tuple[dict[str, Any], Diagnostics]:
     raise InputError(error_line(file, (line, column), message))
 
 
+def _without_comment(line: str) -> str:
+    if line.lstrip(" \t").startswith("#"):
+        return ""
+    start = line.find("#", 1 + max(line.rfind('"'), line.rfind("'")))
+    return (line if start < 0 else line[:start]).rstrip(" \t")
+
+
 def _fingerprint(text: str) -> str:
     """Hashes all but comments and blank space at line ends. The CMake package does the same."""
-    lines = (re.sub(r"""^[ \t]*#.*|#[^"']*+$""", "", line, count=1) for line in text.split("\n"))
-    kept = "\n".join(filter(None, (line.rstrip(" \t") for line in lines)))
+    kept = "\n".join(filter(None, map(_without_comment, text.split("\n"))))
     return hashlib.sha256(kept.encode()).hexdigest()[:16]
 
 
