@@ -13,21 +13,15 @@ from gfgen.errors import InputError
 from gfgen.model.builtins import BUILTINS
 from gfgen.schema import diagnostics
 from harness import ROOT, assert_compiles, generate
+from schemas import API, API_SCHEMA, identifiers
 
-API = ROOT / "tests/compat/api"
-BASE = (API / "schema.toml").read_text(encoding="utf-8").replace('prefix = "ar"', "")
+BASE = API_SCHEMA.replace('prefix = "ar"', "")
 USES = {
     "threads": '[pool.{0}]\nthreads = true\nhooks = ["acquire", "release"]\n'
     '[task.{0}]\nstate = "{0}"\n',
     "soa": '[pool.{0}]\nlayout = "soa"\n[content.{0}]\nclass = "N.{0}"\nhooks = ["load"]\n',
     "cache": '[cache.{0}]\nhooks = ["create", "get", "put", "destroy"]\n',
 }
-
-
-def identifiers(paths):
-    code = "".join(path.read_text(encoding="utf-8") for path in paths)
-    code = re.sub(r'/\*.*?\*/|"(?:[^"\\\n]|\\.)*"', " ", code, flags=re.DOTALL)
-    return sorted(set(re.findall(r"\b[A-Za-z_]\w*", code)))
 
 
 @pytest.fixture(scope="module")

@@ -12,12 +12,12 @@ import pytest
 from gfgen.emit.render import render_project
 from gfgen.errors import InputError
 from gfgen.model.build import load_model
-from harness import ROOT, assert_compiles, generate, write
+from harness import assert_compiles, generate, write
 from random_schema import RandomSchema
+from schemas import API_SCHEMA
 
 SEEDS = range(int(os.environ.get("GFGEN_SEEDS", "12")))
-VALID = (ROOT / "tests/compat/api/schema.toml").read_text(encoding="utf-8")
-TOKENS = re.findall(r'\w+|"[^"\n]*"|\s+|.', VALID)
+TOKENS = re.findall(r'\w+|"[^"\n]*"|\s+|.', API_SCHEMA)
 INTRUDERS = [
     *"[]{},.=#\"'\\\n\r\0\u00a0子",
     *("[[", "{}", "[]", "'''", "-1", "0", "1e999", "nan", "true", "1979-05-27", "07:32:00"),
