@@ -152,7 +152,7 @@ GFI_INLINE uint32_t *gfi_cache_find_live(const GfiCache *cache, const void *obje
     size_t offset = gfi_chunk_offset(first, object, stride);
     if (GFI_LIKELY(offset < first->used && (first->generations[offset] & 1))) {
         uint32_t *generation = &first->generations[offset];
-        GFI_ASSUME(generation != NULL);
+        GFI_ASSUME(generation != NULL && object != NULL);
         return generation;
     }
     return gfi_cache_find_live_slowly(cache, object);

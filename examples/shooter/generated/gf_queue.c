@@ -29,6 +29,9 @@ GFI_INLINE size_t rank(const Node *node, int32_t priority) {
                       (keys[3 * QUARTER - 1] < priority);
     keys += quarters * QUARTER;
     uint32_t below = 0;
+#if defined(__aarch64__) && defined(__GNUC__) && !defined(__clang__)
+#pragma GCC unroll 1 /* Once this is unrolled, GCC 12 at -O3 gives the sum the wrong sign. */
+#endif
     for (size_t slot = 0; slot < QUARTER; slot++) {
         below += keys[slot] < priority;
     }

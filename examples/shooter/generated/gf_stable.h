@@ -80,6 +80,7 @@ GFI_INLINE GfResult gfi_stable_release(GfiSlab *slab, void *object, size_t strid
                      !gfi_is_live_and_reusable(slab->recent.generations[offset]))) {
         return gfi_stable_release_slowly(slab, object);
     }
+    GFI_ASSUME(object != NULL);
     gfi_slab_expire(slab, &slab->recent.generations[offset], object);
     gfi_stable_push(slab, object, stride);
     return GF_OK;
