@@ -253,8 +253,8 @@ bool ar_texture2d_on_load(GfTexture2D *texture, void *context) {
     return true;
 }
 
-void ar_texture2d_on_unload(GfTexture2D *object, void *context) {
-    CHECK(object->user == context);
+void ar_texture2d_on_unload(GfTexture2D *texture, void *context) {
+    CHECK(texture->user == context);
 }
 
 bool ar_item_on_load(ArItem *item, void *context) {
@@ -262,8 +262,8 @@ bool ar_item_on_load(ArItem *item, void *context) {
     return true;
 }
 
-void ar_item_on_unload(ArItem *object, void *context) {
-    note(context, object->name.data[0]);
+void ar_item_on_unload(ArItem *item, void *context) {
+    note(context, item->name.data[0]);
 }
 
 void ar_script_read(GfReader *reader, ArScript *out) {
