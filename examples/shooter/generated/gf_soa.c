@@ -148,7 +148,7 @@ GfResult gfi_soa_clear(GfiSoa *soa) {
     size_t old_count = soa->count;
     soa->count = soa->slots_used = 0;
     soa->vacancy = GFI_NO_SLOT;
-    if (GFI_POISONING && old_count) {
+    if (old_count && GFI_POISONING) {
         gfi_soa_repoison(soa, old_count);
     }
     return GF_OK;

@@ -13,3 +13,4 @@ file(GLOB traces CONFIGURE_DEPENDS traces/*.txt)
 list(JOIN traces "\",\n\"" traces)
 file(CONFIGURE OUTPUT trace_paths.h CONTENT "\"@traces@\"\n" @ONLY)
 target_include_directories(test_tasks_traces PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_options(test_tasks_traces PRIVATE $<$<PLATFORM_ID:Emscripten>:-sNODERAWFS>) # Real files.
