@@ -30,6 +30,7 @@ class Enum:
     constants: tuple[Constant, ...]
     as_macros: bool  # A C enum holds only what fits an int.
     name_function: str
+    count: str | None  # The constant for how many values a list has.
 
 
 def _integer_type(scope: Scope, name: str, table: EnumTable) -> Builtin | None:
@@ -69,5 +70,14 @@ def build_enum(scope: Scope, name: str, table: EnumTable) -> Enum:
         literal = integer_literal(value) if integer and value in integer.range else ""
         constants.append(Constant(label, c_name, value, literal, value in seen))
         seen.add(value)
+    count = f"{stem.upper}_COUNT"
+    has_count = isinstance(table.values, list) and all(each.c_name != count for each in constants)
     enum_type = EnumType(name, names.type, stem, integer or I64)
-    return Enum(enum_type, comment_lines(table.doc), tuple(constants), as_macros, names.name)
+    return Enum(
+        enum_type,
+        comment_lines(table.doc),
+        tuple(constants),
+        as_macros,
+        names.name,
+        scope.namer.claim(count, path) if has_count else None,
+    )

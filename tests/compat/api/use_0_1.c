@@ -26,6 +26,7 @@ static void note(void *context, char letter) {
 
 static void check_types(void) {
     ArTeam team = AR_TEAM_PLAYER;
+    CHECK(AR_TEAM_COUNT == 2);
     ArMask mask = AR_MASK_HIGH_BIT;
     CHECK(strcmp(ar_team_name(team), "Player") == 0 && sizeof team == 1 && AR_TEAM_ENEMY == 1);
     CHECK(mask == 0x80000000 && strcmp(ar_mask_name(AR_MASK_NONE), "None") == 0);
