@@ -46,6 +46,8 @@ class Builtin(FieldType):
     size: int  # In C, on a 64-bit machine.
     align: int
     kind: Literal["bool", "signed", "unsigned", "float", "char", "compound", "class", "view"]
+    dotnet: str = ""  # Its full .NET name.
+    aliases: str = ""  # Besides its C name and its .NET class, with spaces between.
     parts: tuple[tuple[str, "Builtin"], ...] = ()  # Of a compound: each number and its C path.
 
     @property
@@ -55,6 +57,10 @@ class Builtin(FieldType):
     @property
     def by_pointer(self) -> bool:
         return self.kind == "class"
+
+    @property
+    def dotnet_class(self) -> str:
+        return self.dotnet.rpartition(".")[2]
 
     @property
     def range(self) -> range:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import product
 from math import prod
 
-XNA = "Microsoft.Xna.Framework."
+from gfgen.model.builtins import BUILTINS, XNA
+
 XNA_READER = XNA + "Content."
 MAX_NAME_BYTES = 512
 MAX_NAMES = 4
@@ -41,17 +42,6 @@ Names = tuple[DotNetName, ...]
 # Of a type that the schema gives no .NET name. A loader takes any name in its place.
 UNKNOWN: Names = (DotNetName("*"),)
 
-_SYSTEM_TYPES = """bool=Boolean i8=SByte i16=Int16 i32=Int32 i64=Int64 u8=Byte u16=UInt16
-    u32=UInt32 u64=UInt64 f32=Single f64=Double char=Char string=String timespan=TimeSpan
-    datetime=DateTime decimal=Decimal any=Object"""
-_XNA_TYPES = """vec2=Vector2 vec3=Vector3 vec4=Vector4 quat=Quaternion mat4=Matrix color=Color
-    point=Point rect=Rectangle plane=Plane ray=Ray box=BoundingBox sphere=BoundingSphere
-    curve=Curve frustum=BoundingFrustum"""
-_BUILTINS = {
-    spelling: (space, name)
-    for space, pairs in (("System.", _SYSTEM_TYPES), (XNA, _XNA_TYPES))
-    for spelling, name in (pair.split("=") for pair in pairs.split())
-}
 _STOCK_SPACES = {"SoundEffect": "Audio", "Song": "Media", "Video": "Media"}
 
 
@@ -74,13 +64,13 @@ def builtin_names(spelling: str) -> tuple[Names, Names]:
     if spelling == "bytes":
         byte, _ = builtin_names("u8")
         return array_of(byte), generic(XNA_READER + "ArrayReader`1", byte)
-    space, name = _BUILTINS[spelling]
-    names: Names = (DotNetName(space + name),)
+    builtin = BUILTINS[spelling]
+    names: Names = (DotNetName(builtin.dotnet),)
     if spelling == "color":
         names += (DotNetName(XNA + "Graphics.Color"),)  # XNA 3.1
     if spelling == "any":
         return names, generic(XNA_READER + "ReflectiveReader`1", names)
-    return names, (DotNetName(f"{XNA_READER}{name}Reader"),)
+    return names, (DotNetName(f"{XNA_READER}{builtin.dotnet_class}Reader"),)
 
 
 def stock_names(name: str) -> tuple[Names, Names]:

@@ -1,8 +1,8 @@
 """A file's list of readers, with the names and in the order that MonoGame's writer gives them."""
 
-from gfgen.model.builtins import BYTES
+from gfgen.model.builtins import BYTES, XNA
 from gfgen.model.wire import Enumeration, Items, Primitive, Record, Shape
-from gfgen.model.wire_names import XNA, XNA_READER, DotNetName, builtin_names
+from gfgen.model.wire_names import XNA_READER, DotNetName, builtin_names
 from gfgen.pack.catalog import Catalog
 from gfgen.pack.container import varint
 
