@@ -1,9 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(xnbdump LANGUAGES C)
 
-if(NOT COMMAND gfgen_add_library)
-  add_subdirectory(../.. gfgen)
-endif()
+find_package(gfgen REQUIRED)
 
 gfgen_add_library(xnbdump_content SCHEMA schema.toml OUTPUT_DIR generated)
 add_executable(xnbdump main.c json.c values.c assets.c)

@@ -18,6 +18,7 @@ enum {
     BUFF_KIND_RAPID = 1,
     BUFF_KIND_SHIELD = 2
 };
+enum { BUFF_KIND_COUNT = 3 };
 
 /** Returns the value's name in the schema, a static string, or NULL if it has none. */
 const char *buff_kind_name(BuffKind value);
