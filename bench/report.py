@@ -82,7 +82,9 @@ def figures_table(compiler: str, results: Results, units: dict[str, str]) -> str
     def figure(work: str, who: str) -> str:
         value = results[work][who]
         shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-        return f"{who}: {shown} {units[f'{work}/{who}']}".removesuffix(" count")
+        return f"{who}: {shown} {units[f'{work}/{who}']}".removesuffix(" count").removesuffix(
+            " lines"
+        )
 
     rows = [
         [f"`{work}`", "; ".join(figure(work, who) for who in results[work])] for work in results

@@ -15,13 +15,13 @@ BUDGETS = {
     "stable": 54,
     "compact": 106,
     "front": 84,
-    "cache": 92,
+    "cache": 80,
     "soa": 130,
     "resolve": 19,
-    "stable_each": 15,
-    "compact_each": 12.5,
+    "stable_each": 10.5,
+    "compact_each": 8,
     "clear": 0.03,
-    "tasks": 440,
+    "tasks": 340,
     "agents": 24,
 }
 # Processors with no memory operands take more instructions for the same work.

@@ -184,25 +184,33 @@ GfResult gfi_slab_reserve(GfiSlab *slab, size_t spare) {
     return spare <= have ? GF_OK : gfi_slab_grow(slab, spare - have);
 }
 
-size_t gfi_slab_extend(GfiSlab *slab) {
-    while (!slab->clearing) {
-        if (slab->filling == slab->chunk_count && gfi_slab_grow(slab, 1) != GF_OK) {
-            break;
-        }
+/* Moves `filling` to a chunk with room past its mark, growing if there is none. */
+static GFI_NOINLINE GfiChunk *find_room(GfiSlab *slab) {
+    while (slab->filling < slab->chunk_count || gfi_slab_grow(slab, 1) == GF_OK) {
         GfiChunk *chunk = numbered(slab, slab->filling);
-        if (chunk->used == chunk->capacity) {
-            slab->filling++;
-            continue;
+        if (chunk->used < chunk->capacity) {
+            return chunk;
         }
-        size_t offset = chunk->used++;
-        uint32_t *generation = &chunk->generations[offset];
-        /* A clear leaves the generations of live slots odd. */
-        if ((*generation & 1) && ++*generation == GFI_RETIRED) {
-            slab->retired++;
-        }
-        return (size_t)slab->filling << GFI_OFFSET_BITS | offset;
+        slab->filling++;
     }
-    return GFI_NO_SLOT;
+    slab->filling = 0;
+    return NULL;
+}
+
+GfiSlot gfi_slab_extend(GfiSlab *slab) {
+    GfiChunk *chunk = numbered(slab, slab->filling);
+    if (GFI_UNLIKELY(slab->clearing ||
+                     (chunk->used == chunk->capacity && !(chunk = find_room(slab))))) {
+        return (GfiSlot){NULL, GFI_NO_SLOT};
+    }
+    size_t offset = chunk->used++;
+    uint32_t *generation = &chunk->generations[offset];
+    /* A clear leaves the generations of live slots odd. */
+    if ((*generation & 1) && ++*generation == GFI_RETIRED) {
+        slab->retired++;
+    }
+    char *object = *generation == GFI_RETIRED ? NULL : chunk->objects + offset * slab->type->stride;
+    return (GfiSlot){object, (size_t)slab->filling << GFI_OFFSET_BITS | offset};
 }
 
 static bool is_idle(const GfiChunk *chunk) {

@@ -241,9 +241,9 @@ GFI_INLINE void *gfi_chunk_side(const GfiChunk *chunk) {
 GfResult gfi_slab_grow(GfiSlab *slab, size_t count);
 GfResult gfi_slab_reserve(GfiSlab *slab, size_t spare);
 
-/* Moves a mark past one more slot, growing if it must, and returns that slot or GFI_NO_SLOT. The
- * slot is free or retired. */
-size_t gfi_slab_extend(GfiSlab *slab);
+/* Moves a mark past one more slot, growing if it must, and returns that free slot. A retired one
+ * has no object. If the mark cannot move, the index is GFI_NO_SLOT too. */
+GfiSlot gfi_slab_extend(GfiSlab *slab);
 
 /* A bit per chunk that trim may free. */
 uint32_t gfi_slab_idle_chunks(const GfiSlab *slab);

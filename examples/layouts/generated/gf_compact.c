@@ -42,9 +42,9 @@ static size_t find_reusable_word(const GfiChunk *chunk, size_t offset) {
 
 static GFI_NOINLINE void *acquire_unused(GfiSlab *slab) {
     slab->vacancy = GFI_NO_SLOT;
-    for (size_t index; (index = gfi_slab_extend(slab)) != GFI_NO_SLOT;) {
-        const GfiChunk *chunk = gfi_slab_chunk(slab, index);
-        size_t offset = gfi_slot_offset(index);
+    for (GfiSlot slot; (slot = gfi_slab_extend(slab)).index != GFI_NO_SLOT;) {
+        const GfiChunk *chunk = gfi_slab_chunk(slab, slot.index);
+        size_t offset = gfi_slot_offset(slot.index);
         size_t word_number = offset / 64;
         /* Bits get their meaning as the mark enters their word. */
         if (offset % 64 == 0) {
@@ -53,7 +53,7 @@ static GFI_NOINLINE void *acquire_unused(GfiSlab *slab) {
                 gfi_compact_summary(chunk)[word_number / 64] = 0;
             }
         }
-        if (chunk->generations[offset] != GFI_RETIRED) {
+        if (slot.object) {
             gfi_compact_words(chunk)[word_number].reusable = gfi_bit(offset);
             void *object = gfi_compact_issue(slab, chunk, word_number, slab->type->stride);
             gfi_slab_note_peak(slab);

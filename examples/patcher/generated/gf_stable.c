@@ -24,27 +24,33 @@ static bool is_reusable(uint32_t generation) {
     return !(generation & 1) && generation != GFI_RETIRED;
 }
 
+static GfiSlot take_unused(GfiSlab *slab) {
+    GfiSlot slot;
+    do {
+        slot = gfi_slab_extend(slab);
+    } while (GFI_UNLIKELY(!slot.object && slot.index != GFI_NO_SLOT));
+    if (slot.object) {
+        GFI_UNPOISON(slot.object, slab->type->stride);
+    }
+    return slot;
+}
+
+static GFI_NOINLINE GfiSlot take_top(GfiSlab *slab) {
+    GfiSlot slot = {slab->top, gfi_slab_find(slab, slab->top)};
+    if (GFI_LIKELY(slot.index != GFI_NO_SLOT &&
+                   is_reusable(*gfi_slab_generation(slab, slot.index)))) {
+        gfi_stable_pop(slab, slot.object, slab->type->stride);
+        return slot;
+    }
+    slab->top = NULL;
+    gfi_report(&slab->host, GF_ERR_CORRUPT,
+               "a released %s was written to; some slots are lost until a clear or trim",
+               slab->type->name);
+    return take_unused(slab);
+}
+
 GfiSlot gfi_stable_take(GfiSlab *slab) {
-    char *object = slab->top;
-    if (object) {
-        size_t index = gfi_slab_find(slab, object);
-        if (GFI_LIKELY(index != GFI_NO_SLOT && is_reusable(*gfi_slab_generation(slab, index)))) {
-            gfi_stable_pop(slab, object, slab->type->stride);
-            return (GfiSlot){object, index};
-        }
-        slab->top = NULL;
-        gfi_report(&slab->host, GF_ERR_CORRUPT,
-                   "a released %s was written to; some slots are lost until a clear or trim",
-                   slab->type->name);
-    }
-    for (size_t index; (index = gfi_slab_extend(slab)) != GFI_NO_SLOT;) {
-        if (GFI_LIKELY(*gfi_slab_generation(slab, index) != GFI_RETIRED)) {
-            object = gfi_slab_object(slab, index, slab->type->stride);
-            GFI_UNPOISON(object, slab->type->stride);
-            return (GfiSlot){object, index};
-        }
-    }
-    return (GfiSlot){NULL, GFI_NO_SLOT};
+    return slab->top ? take_top(slab) : take_unused(slab);
 }
 
 /* The generation of the slot at this address, if it is under its chunk's mark; or NULL.
