@@ -132,8 +132,8 @@ struct BareGenerations : ByPointer<Object> {
     }
     Ref acquire() {
         Object *object = top;
-        generations[object - objects]++;
         std::memcpy(&top, object, sizeof(void *));
+        generations[object - objects]++;
         return zeroed(object);
     }
     void release(Ref object) {

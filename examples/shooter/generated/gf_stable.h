@@ -69,8 +69,8 @@ GFI_INLINE void *gfi_stable_acquire(GfiSlab *slab, size_t stride) {
         return gfi_stable_acquire_slowly(slab);
     }
     GFI_ASSUME(object != NULL);
+    gfi_stable_pop(slab, object, stride); /* First, as the next acquire waits for the link. */
     gfi_slab_issue(slab, &slab->recent.generations[offset], object);
-    gfi_stable_pop(slab, object, stride);
     return object;
 }
 
