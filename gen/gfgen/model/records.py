@@ -17,7 +17,6 @@ from gfgen.model.field_types import (
     Pointer,
     Sequence,
     StructType,
-    pointee_needs,
     unwrapped,
 )
 from gfgen.model.scope import Scope
@@ -69,10 +68,6 @@ class _Items(Pointer):
     @property
     def _is_target(self) -> bool:
         return False
-
-    @property
-    def needs(self) -> tuple[str, ...]:
-        return pointee_needs(self.target) if self.target else ()
 
 
 def _collection_drafts(scope: Scope, collection: Collection, path: KeyPath) -> Iterator[_Draft]:

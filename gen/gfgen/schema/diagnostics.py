@@ -31,10 +31,6 @@ class Diagnostics:
         if len(self._errors) == MAX_ERRORS:
             raise InputError(*self._lines(), f"{self._file}: stopped after {MAX_ERRORS} errors")
 
-    @property
-    def failed(self) -> bool:
-        return bool(self._errors)
-
     def raise_if_failed(self) -> None:
         if self._errors:
             raise InputError(*self._lines())
