@@ -65,7 +65,7 @@ static GFI_NOINLINE void *acquire_unused(GfiSlab *slab) {
 void *gfi_compact_acquire_slowly(GfiSlab *slab) {
     size_t offset = gfi_slot_offset(slab->vacancy);
     for (size_t number = slab->vacancy >> GFI_OFFSET_BITS; number < slab->chunk_count; number++) {
-        const GfiChunk *chunk = gfi_slab_chunk(slab, number << GFI_OFFSET_BITS);
+        const GfiChunk *chunk = gfi_slab_numbered(slab, number);
         size_t word_number = find_reusable_word(chunk, offset);
         if (word_number != SIZE_MAX) {
             slab->vacancy = number << GFI_OFFSET_BITS | 64 * word_number;

@@ -62,7 +62,7 @@ static bool resize_stack(GfiShared *shared) {
 }
 
 static void publish(GfiShared *shared, size_t number) {
-    GfiChunk *chunk = gfi_slab_chunk(&shared->slab, number << GFI_OFFSET_BITS);
+    GfiChunk *chunk = gfi_slab_numbered(&shared->slab, number);
     size_t stride = shared->slab.type->stride;
     if (stride % 8) {
         GFI_UNPOISON(chunk->objects, chunk->capacity * stride);
@@ -155,7 +155,7 @@ GfResult gfi_shared_begin_clear(GfiShared *shared) {
 void gfi_shared_end_clear(GfiShared *shared) {
     GfiSlab *slab = &shared->slab;
     for (size_t number = 0; number < slab->chunk_count; number++) {
-        const GfiChunk *chunk = gfi_slab_chunk(slab, number << GFI_OFFSET_BITS);
+        const GfiChunk *chunk = gfi_slab_numbered(slab, number);
         for (size_t offset = 0; offset < chunk->used; offset++) {
             if (chunk->generations[offset] & 1) {
                 void *object = chunk->objects + offset * slab->type->stride;

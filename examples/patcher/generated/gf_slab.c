@@ -10,10 +10,6 @@ enum { CHUNK_ALIGN = 64 };
 
 #define MORE_BYTES (GFI_MAX_CHUNKS * sizeof(GfiChunk))
 
-static GfiChunk *numbered(const GfiSlab *slab, size_t number) {
-    return gfi_slab_chunk(slab, number << GFI_OFFSET_BITS);
-}
-
 static const char *type_name(const GfiSlab *slab) {
     return slab->type ? slab->type->name : "object";
 }
@@ -22,7 +18,7 @@ size_t gfi_slab_find(const GfiSlab *slab, const void *object) {
     size_t found = GFI_NO_SLOT;
     /* There are few chunks, and no telling which it is: trying all beats a branch to stop early. */
     for (size_t number = 0; number < slab->chunk_count; number++) {
-        const GfiChunk *chunk = numbered(slab, number);
+        const GfiChunk *chunk = gfi_slab_numbered(slab, number);
         size_t offset = gfi_exact_quotient((uintptr_t)object - (uintptr_t)chunk->objects,
                                            slab->stride_inverse, slab->stride_shift);
         size_t is_here = 0 - (size_t)(offset < chunk->used);
@@ -38,7 +34,7 @@ size_t gfi_slab_find_live_slowly(const GfiSlab *slab, const void *object) {
 
 static bool is_slot(const GfiSlab *slab, const void *object) {
     for (size_t number = 0; number < slab->chunk_count; number++) {
-        const GfiChunk *chunk = numbered(slab, number);
+        const GfiChunk *chunk = gfi_slab_numbered(slab, number);
         if (gfi_chunk_offset(chunk, object, slab->type->stride) < chunk->capacity) {
             return true;
         }
@@ -142,7 +138,7 @@ GfResult gfi_slab_init(GfiSlab *slab, const GfiPoolType *type, const GfPoolConfi
 
 void gfi_slab_destroy(GfiSlab *slab) {
     for (size_t number = 0; number < slab->chunk_count; number++) {
-        free_chunk(slab, numbered(slab, number));
+        free_chunk(slab, gfi_slab_numbered(slab, number));
     }
     gfi_free(&slab->host, slab->more, MORE_BYTES);
     *slab = (GfiSlab){.vacancy = GFI_NO_SLOT, .host = slab->host};
@@ -187,7 +183,7 @@ GfResult gfi_slab_reserve(GfiSlab *slab, size_t spare) {
 /* Moves `filling` to a chunk with room past its mark, growing if there is none. */
 static GFI_NOINLINE GfiChunk *find_room(GfiSlab *slab) {
     while (slab->filling < slab->chunk_count || gfi_slab_grow(slab, 1) == GF_OK) {
-        GfiChunk *chunk = numbered(slab, slab->filling);
+        GfiChunk *chunk = gfi_slab_numbered(slab, slab->filling);
         if (chunk->used < chunk->capacity) {
             return chunk;
         }
@@ -198,7 +194,7 @@ static GFI_NOINLINE GfiChunk *find_room(GfiSlab *slab) {
 }
 
 GfiSlot gfi_slab_extend(GfiSlab *slab) {
-    GfiChunk *chunk = numbered(slab, slab->filling);
+    GfiChunk *chunk = gfi_slab_numbered(slab, slab->filling);
     if (GFI_UNLIKELY(slab->clearing ||
                      (chunk->used == chunk->capacity && !(chunk = find_room(slab))))) {
         return (GfiSlot){NULL, GFI_NO_SLOT};
@@ -259,7 +255,7 @@ GfResult gfi_slab_begin_clear(GfiSlab *slab) {
 
 void gfi_slab_end_clear(GfiSlab *slab) {
     for (size_t number = 0; number < slab->chunk_count; number++) {
-        GfiChunk *chunk = numbered(slab, number);
+        GfiChunk *chunk = gfi_slab_numbered(slab, number);
         for (size_t offset = 0; GFI_TRACING && offset < chunk->used; offset++) {
             if (chunk->generations[offset] & 1) {
                 GF_TRACE_RELEASE(chunk->objects + offset * slab->type->stride, slab->type->name);

@@ -111,6 +111,10 @@ GFI_INLINE GfiChunk *gfi_slab_chunk(const GfiSlab *slab, size_t index) {
     return number ? &slab->more[number] : (GfiChunk *)&slab->first;
 }
 
+GFI_INLINE GfiChunk *gfi_slab_numbered(const GfiSlab *slab, size_t number) {
+    return gfi_slab_chunk(slab, number << GFI_OFFSET_BITS);
+}
+
 GFI_INLINE void *gfi_slab_object(const GfiSlab *slab, size_t index, size_t stride) {
     return gfi_slab_chunk(slab, index)->objects + gfi_slot_offset(index) * stride;
 }

@@ -119,7 +119,7 @@ GfResult gfi_stable_trim(GfiSlab *slab) {
     /* Lowest slots on top, so that what growth is left can drain for the next trim. */
     slab->top = NULL;
     for (size_t number = slab->chunk_count; number-- > 0;) {
-        const GfiChunk *chunk = gfi_slab_chunk(slab, number << GFI_OFFSET_BITS);
+        const GfiChunk *chunk = gfi_slab_numbered(slab, number);
         for (size_t offset = chunk->used; offset-- > 0;) {
             if (is_reusable(chunk->generations[offset])) {
                 void *object = chunk->objects + offset * slab->type->stride;
