@@ -1,6 +1,6 @@
-add_executable(bench_lzx bench_lzx.cpp "${GFGEN_ROOT}/runtime/gf_lzx.c"
-                         "${GFGEN_ROOT}/runtime/gf_core.c")
-target_include_directories(bench_lzx PRIVATE "${GFGEN_ROOT}/runtime")
+add_executable(bench_lzx bench_lzx.cpp "${GFGEN_ROOT}/runtime/xnb/gf_lzx.c"
+                         "${GFGEN_ROOT}/runtime/core/gf_core.c")
+target_include_directories(bench_lzx PRIVATE "${GFGEN_ROOT}/runtime/core" "${GFGEN_ROOT}/runtime/xnb")
 
 find_path(MSPACK_INCLUDE_DIR mspack.h)
 find_library(MSPACK_LIBRARY mspack)

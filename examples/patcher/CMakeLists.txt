@@ -3,7 +3,7 @@ project(patcher LANGUAGES C)
 
 find_package(gfgen REQUIRED)
 
-gfgen_add_library(patcher_code SCHEMA schema.toml)
+gfgen_add_library(patcher_code SCHEMA schema.toml OUTPUT_DIR "${PROJECT_BINARY_DIR}/generated")
 gfgen_pack_content(patcher_assets SCHEMA schema.toml SOURCE_DIR assets
                    OUTPUT_DIR "${PROJECT_BINARY_DIR}/served")
 

@@ -5,7 +5,7 @@ find_package(gfgen REQUIRED)
 find_package(SDL2 2.0.18 REQUIRED)
 
 set(content "${PROJECT_BINARY_DIR}/content")
-gfgen_add_library(shooter_code SCHEMA schema.toml)
+gfgen_add_library(shooter_code SCHEMA schema.toml OUTPUT_DIR "${PROJECT_BINARY_DIR}/generated")
 # SDL's blend modes take straight alpha.
 gfgen_pack_content(shooter_content SCHEMA schema.toml SOURCE_DIR assets OUTPUT_DIR "${content}"
                    OPTIONS --no-premultiply -q)

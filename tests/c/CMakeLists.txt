@@ -3,12 +3,14 @@
 find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
+file(GLOB runtime_folders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/*")
+
 add_library(test_support STATIC support/support.c support/folders.c)
-target_include_directories(test_support PUBLIC support "${PROJECT_SOURCE_DIR}/runtime")
+target_include_directories(test_support PUBLIC support ${runtime_folders})
 target_include_directories(test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE_DIR}")
 target_link_libraries(test_support PUBLIC "${CMOCKA_LIBRARY}")
 
-# gfgen_add_suite(name SOURCES file... [RUNTIME gf_file.c...] [LIBRARIES target...] [LABELS label...])
+# gfgen_add_suite(name SOURCES file... [RUNTIME core/gf_core.c...] [LIBRARIES target...] [LABELS label...])
 #
 # One program and one CTest test. RUNTIME compiles runtime files in directly; LIBRARIES takes the
 # targets that gfgen_add_library makes. The label `threads` selects a suite for ThreadSanitizer.
@@ -29,8 +31,9 @@ endfunction()
 add_custom_target(thread_suites)
 
 # Every runtime file must compile everywhere, whether or not a suite uses it.
-file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/*.c")
+file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/*/*.c")
 add_library(whole_runtime OBJECT ${runtime})
+target_include_directories(whole_runtime PRIVATE ${runtime_folders})
 
 file(GLOB suites CONFIGURE_DEPENDS "*/CMakeLists.txt")
 foreach(suite IN LISTS suites)

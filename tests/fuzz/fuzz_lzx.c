@@ -1,5 +1,5 @@
 /* Input: an XNB file from offset 10, so the payload's size and then the LZX chunks.
- * Build with runtime/gf_lzx.c and runtime/gf_core.c. */
+ * Build with gf_lzx.c and gf_core.c. */
 #include <stdlib.h>
 #include <string.h>
 

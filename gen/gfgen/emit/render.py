@@ -7,12 +7,12 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gfgen.emit.banner import banner
-from gfgen.emit.runtime import included_stems
+from gfgen.emit.runtime import included_stems, runtime_path
 from gfgen.emit.template_cache import TemplateCache
 from gfgen.emit.wrap import wrap_long_lines
 from gfgen.model.build import Model
 from gfgen.model.c_text import string_literal
-from gfgen.resources import RUNTIME, TEMPLATES
+from gfgen.resources import TEMPLATES
 
 _WHITESPACE: dict[str, Any] = dict.fromkeys(
     ("trim_blocks", "lstrip_blocks", "keep_trailing_newline"), True
@@ -37,7 +37,7 @@ def render(template: str, **values: object) -> str:
 
 
 def _runtime_revision() -> str:
-    core = (RUNTIME / "gf_core.h").read_text(encoding="utf-8")
+    core = runtime_path("gf_core.h").read_text(encoding="utf-8")
     revision: str = re.findall(r"#define GFI_REVISION (\d+)", core)[0]
     return revision
 

@@ -1,1 +1,1 @@
-gfgen_add_suite(core SOURCES test_core.c RUNTIME gf_core.c gf_names.c)
+gfgen_add_suite(core SOURCES test_core.c RUNTIME core/gf_core.c core/gf_names.c)

@@ -1,4 +1,4 @@
-# tests/python/test_instruction_counts.py builds and measures this. The target is for the linter.
+# tests/python/pools/test_instruction_counts.py builds and measures this. The target is for the linter.
 gfgen_add_library(counts SCHEMA schema.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/generated")
 add_executable(hot_paths hot_paths.c)
 target_link_libraries(hot_paths PRIVATE counts)

@@ -1,4 +1,4 @@
-/* Runs one hot path a known number of times, for tests/python/test_instruction_counts.py. Only what
+/* Runs one hot path a known number of times, for tests/python/pools/test_instruction_counts.py. Only what
  * runs inside `measure` is counted. */
 #include <stdio.h>
 

@@ -1,1 +1,1 @@
-gfgen_add_suite(pixels SOURCES test_pixels.c RUNTIME gf_core.c gf_pixels.c)
+gfgen_add_suite(pixels SOURCES test_pixels.c RUNTIME core/gf_core.c assets/gf_pixels.c)
