@@ -4,72 +4,89 @@
 
 #include "gf_parse.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define GFI_BUFFER_COUNT(array) (sizeof(array) / sizeof *(array))
 
-enum { NONE = -1, ELEMENT_BYTES_V4 = 8, ELEMENT_BYTES_V5 = 16 };
+enum { GFI_BUFFER_NONE = -1, GFI_ELEMENT_BYTES_V4 = 8, GFI_ELEMENT_BYTES_V5 = 16 };
 
-static const char elements_field[] = "GfVertexDeclaration.elements";
+static const char gfi_elements_field[] = "GfVertexDeclaration.elements";
 
 /* 0 for an unknown format. */
-static uint32_t format_size(GfVertexFormat format) {
+static uint32_t gfi_format_size(GfVertexFormat format) {
     static const uint8_t sizes[] = {4, 8, 12, 16, 4, 4, 4, 8, 4, 8, 4, 8};
     if (format == GF_VERTEX_FORMAT_COLOR_BGRA) {
         return 4;
     }
-    return (uint32_t)format < COUNT(sizes) ? sizes[format] : 0;
+    return (uint32_t)format < GFI_BUFFER_COUNT(sizes) ? sizes[format] : 0;
 }
 
 /* XNA 3.1 numbers formats and usages as Direct3D 9 does. */
-static GfVertexElement read_element_v4(GfReader *reader) {
-    static const int16_t formats[] = {
-        0, 1, 2, 3, GF_VERTEX_FORMAT_COLOR_BGRA, 5, 6, 7, 4, 8, 9, NONE, NONE, NONE, NONE, 10, 11};
-    static const int16_t usages[] = {0, 7, 6, 3, 10, 2, 5, 4, 12, NONE, 1, 9, 8, 11};
+static GfVertexElement gfi_read_element_v4(GfReader *reader) {
+    static const int16_t formats[] = {0,
+                                      1,
+                                      2,
+                                      3,
+                                      GF_VERTEX_FORMAT_COLOR_BGRA,
+                                      5,
+                                      6,
+                                      7,
+                                      4,
+                                      8,
+                                      9,
+                                      GFI_BUFFER_NONE,
+                                      GFI_BUFFER_NONE,
+                                      GFI_BUFFER_NONE,
+                                      GFI_BUFFER_NONE,
+                                      10,
+                                      11};
+    static const int16_t usages[] = {0, 7, 6, 3, 10, 2, 5, 4, 12, GFI_BUFFER_NONE, 1, 9, 8, 11};
     const uint8_t *at = reader->at_;
-    const uint8_t *bytes = gfi_read_fixed(reader, ELEMENT_BYTES_V4, elements_field);
+    const uint8_t *bytes = gfi_read_fixed(reader, GFI_ELEMENT_BYTES_V4, gfi_elements_field);
     GfVertexElement element = {
         .offset = gfi_load_u16(bytes + 2),
-        .format = bytes[4] < COUNT(formats) ? formats[bytes[4]] : NONE,
-        .usage = bytes[6] < COUNT(usages) ? usages[bytes[6]] : NONE,
+        .format = bytes[4] < GFI_BUFFER_COUNT(formats) ? formats[bytes[4]] : GFI_BUFFER_NONE,
+        .usage = bytes[6] < GFI_BUFFER_COUNT(usages) ? usages[bytes[6]] : GFI_BUFFER_NONE,
         .usage_index = bytes[7],
     };
-    if (gfi_load_u16(bytes) != 0 || element.format == NONE || element.usage == NONE) {
-        gfi_reader_fail_at(reader, at, GF_ERR_UNSUPPORTED, elements_field,
+    if (gfi_load_u16(bytes) != 0 || element.format == GFI_BUFFER_NONE ||
+        element.usage == GFI_BUFFER_NONE) {
+        gfi_reader_fail_at(reader, at, GF_ERR_UNSUPPORTED, gfi_elements_field,
                            "version 5 has nothing for stream %d, format %d, usage %d",
                            gfi_load_u16(bytes), bytes[4], bytes[6]);
     }
     return element;
 }
 
-static GfVertexElement read_element_v5(GfReader *reader, uint32_t stride) {
+static GfVertexElement gfi_read_element_v5(GfReader *reader, uint32_t stride) {
     const uint8_t *at = reader->at_;
     GfVertexElement element;
-    gfi_read_words(reader, &element, sizeof element, 4, elements_field);
-    uint32_t size = format_size(element.format);
+    gfi_read_words(reader, &element, sizeof element, 4, gfi_elements_field);
+    uint32_t size = gfi_format_size(element.format);
     if (size == 0 || (uint32_t)element.usage > GF_VERTEX_USAGE_TESSELLATE_FACTOR) {
-        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, elements_field,
+        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, gfi_elements_field,
                            "format %" PRId32 " or usage %" PRId32 " is unknown", element.format,
                            element.usage);
     } else if ((uint64_t)element.offset + size > stride) {
-        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, elements_field,
+        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, gfi_elements_field,
                            "an element at %" PRIu32 " passes the stride, %" PRIu32, element.offset,
                            stride);
     }
     return element;
 }
 
-static void read_vertex_declaration(GfReader *reader, void *out, const char *field) {
+static void gfi_read_vertex_declaration(GfReader *reader, void *out, const char *field) {
     GfVertexDeclaration *declaration = out;
     GfVertexElementList *elements = &declaration->elements;
     const uint8_t *at = reader->at_;
     bool old = gf_reader_header(reader)->version == 4;
     field = "GfVertexDeclaration.stride";
     declaration->stride = old ? 0 : gf_read_u32(reader, field);
-    elements->items = gfi_read_items(reader, &elements->count, sizeof(GfVertexElement), 4,
-                                     old ? ELEMENT_BYTES_V4 : ELEMENT_BYTES_V5, elements_field);
+    elements->items =
+        gfi_read_items(reader, &elements->count, sizeof(GfVertexElement), 4,
+                       old ? GFI_ELEMENT_BYTES_V4 : GFI_ELEMENT_BYTES_V5, gfi_elements_field);
     for (size_t i = 0; i < elements->count && gf_reader_ok(reader); i++) {
         GfVertexElement element =
-            old ? read_element_v4(reader) : read_element_v5(reader, declaration->stride);
-        uint32_t end = element.offset + format_size(element.format);
+            old ? gfi_read_element_v4(reader) : gfi_read_element_v5(reader, declaration->stride);
+        uint32_t end = element.offset + gfi_format_size(element.format);
         declaration->stride = end > declaration->stride ? end : declaration->stride;
         elements->items[i] = element;
     }
@@ -80,7 +97,7 @@ static void read_vertex_declaration(GfReader *reader, void *out, const char *fie
     gfi_reader_stock_hook(reader, &gfi_type_vertex_declaration, declaration);
 }
 
-static void read_vertex_buffer(GfReader *reader, void *out, const char *field) {
+static void gfi_read_vertex_buffer(GfReader *reader, void *out, const char *field) {
     GfVertexBuffer *buffer = out;
     field = "GfVertexBuffer.data";
     if (gf_reader_header(reader)->version == 4) {
@@ -97,7 +114,7 @@ static void read_vertex_buffer(GfReader *reader, void *out, const char *field) {
     gfi_reader_stock_hook(reader, &gfi_type_vertex_buffer, buffer);
 }
 
-static void read_index_buffer(GfReader *reader, void *out, const char *field) {
+static void gfi_read_index_buffer(GfReader *reader, void *out, const char *field) {
     GfIndexBuffer *buffer = out;
     field = "GfIndexBuffer.data";
     buffer->index_size = gf_read_bool(reader, "GfIndexBuffer.index_size") ? 2 : 4;

@@ -2,7 +2,7 @@
 
 #include "gf_parse.h"
 
-static const GfiType parameter_map = {
+static const GfiType gfi_parameter_map = {
     .name = "map<string, any>",
     .readers = GFI_XNA_READER "DictionaryReader`2[[System.String],[System.Object]]",
     .kind = GF_ANY_MAP,
@@ -13,7 +13,7 @@ static const GfiType parameter_map = {
     .item = &gfi_type_any,
 };
 
-static void read_effect(GfReader *reader, void *out, const char *field) {
+static void gfi_read_effect(GfReader *reader, void *out, const char *field) {
     GfEffect *effect = out;
     (void)field;
     effect->code = gf_read_bytes(reader, "GfEffect.code");
@@ -21,16 +21,16 @@ static void read_effect(GfReader *reader, void *out, const char *field) {
     gfi_reader_stock_hook(reader, &gfi_type_effect, effect);
 }
 
-static void read_effect_material(GfReader *reader, void *out, const char *field) {
+static void gfi_read_effect_material(GfReader *reader, void *out, const char *field) {
     GfEffectMaterial *material = out;
     (void)field;
     material->effect = gfi_read_asset(reader, &gfi_type_effect, "GfEffectMaterial.effect");
     material->parameters =
-        gfi_object_any(gfi_read_object(reader, &parameter_map, "GfEffectMaterial.parameters"));
+        gfi_object_any(gfi_read_object(reader, &gfi_parameter_map, "GfEffectMaterial.parameters"));
     gfi_reader_stock_hook(reader, &gfi_type_effect_material, material);
 }
 
-static void read_basic_effect(GfReader *reader, void *out, const char *field) {
+static void gfi_read_basic_effect(GfReader *reader, void *out, const char *field) {
     GfBasicEffect *effect = out;
     (void)field;
     effect->texture = gfi_read_asset(reader, &gfi_type_texture2d, "GfBasicEffect.texture");
@@ -43,7 +43,7 @@ static void read_basic_effect(GfReader *reader, void *out, const char *field) {
     gfi_reader_stock_hook(reader, &gfi_type_basic_effect, effect);
 }
 
-static void read_alpha_test_effect(GfReader *reader, void *out, const char *field) {
+static void gfi_read_alpha_test_effect(GfReader *reader, void *out, const char *field) {
     GfAlphaTestEffect *effect = out;
     (void)field;
     effect->texture = gfi_read_asset(reader, &gfi_type_texture2d, "GfAlphaTestEffect.texture");
@@ -55,7 +55,7 @@ static void read_alpha_test_effect(GfReader *reader, void *out, const char *fiel
     gfi_reader_stock_hook(reader, &gfi_type_alpha_test_effect, effect);
 }
 
-static void read_dual_texture_effect(GfReader *reader, void *out, const char *field) {
+static void gfi_read_dual_texture_effect(GfReader *reader, void *out, const char *field) {
     GfDualTextureEffect *effect = out;
     (void)field;
     effect->texture = gfi_read_asset(reader, &gfi_type_texture2d, "GfDualTextureEffect.texture");
@@ -66,7 +66,7 @@ static void read_dual_texture_effect(GfReader *reader, void *out, const char *fi
     gfi_reader_stock_hook(reader, &gfi_type_dual_texture_effect, effect);
 }
 
-static void read_environment_map_effect(GfReader *reader, void *out, const char *field) {
+static void gfi_read_environment_map_effect(GfReader *reader, void *out, const char *field) {
     GfEnvironmentMapEffect *effect = out;
     (void)field;
     effect->texture = gfi_read_asset(reader, &gfi_type_texture2d, "GfEnvironmentMapEffect.texture");
@@ -83,7 +83,7 @@ static void read_environment_map_effect(GfReader *reader, void *out, const char 
     gfi_reader_stock_hook(reader, &gfi_type_environment_map_effect, effect);
 }
 
-static void read_skinned_effect(GfReader *reader, void *out, const char *field) {
+static void gfi_read_skinned_effect(GfReader *reader, void *out, const char *field) {
     GfSkinnedEffect *effect = out;
     (void)field;
     effect->texture = gfi_read_asset(reader, &gfi_type_texture2d, "GfSkinnedEffect.texture");

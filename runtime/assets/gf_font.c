@@ -3,15 +3,18 @@
 #include "gf_parse.h"
 #include "gf_text.h"
 
-#define LIST_OF(dotnet_name) GFI_XNA_READER "ListReader`1[[" dotnet_name "]]"
+#define GFI_LIST_OF(dotnet_name) GFI_XNA_READER "ListReader`1[[" dotnet_name "]]"
 
 /* The file has four lists side by side. They are read straight into one list of glyphs. */
-static const GfiType rect_list = {.name = "list<rect>", .readers = LIST_OF(GFI_XNA "Rectangle")};
-static const GfiType char_list = {.name = "list<char>", .readers = LIST_OF("System.Char")};
-static const GfiType vec3_list = {.name = "list<vec3>", .readers = LIST_OF(GFI_XNA "Vector3")};
+static const GfiType gfi_rect_list = {.name = "list<rect>",
+                                      .readers = GFI_LIST_OF(GFI_XNA "Rectangle")};
+static const GfiType gfi_char_list = {.name = "list<char>", .readers = GFI_LIST_OF("System.Char")};
+static const GfiType gfi_vec3_list = {.name = "list<vec3>",
+                                      .readers = GFI_LIST_OF(GFI_XNA "Vector3")};
 
 /* Returns how many items to read: one for each glyph, or none after a failure. */
-static size_t begin_list(GfReader *reader, const GfiType *type, size_t glyphs, const char *field) {
+static size_t gfi_begin_list(GfReader *reader, const GfiType *type, size_t glyphs,
+                             const char *field) {
     const uint8_t *at = reader->at_;
     size_t count = gfi_read_index_of(reader, type, field) ? gf_read_u32(reader, field) : 0;
     if (count != glyphs) {
@@ -21,9 +24,9 @@ static size_t begin_list(GfReader *reader, const GfiType *type, size_t glyphs, c
     return gf_reader_ok(reader) ? count : 0;
 }
 
-static void read_bounds_and_characters(GfReader *reader, GfSpriteFont *font) {
+static void gfi_read_bounds_and_characters(GfReader *reader, GfSpriteFont *font) {
     const char *field = "GfGlyph.bounds";
-    size_t count = gfi_read_index_of(reader, &rect_list, field)
+    size_t count = gfi_read_index_of(reader, &gfi_rect_list, field)
                        ? gf_read_count(reader, sizeof(GfRect), field)
                        : 0;
     GfGlyph *glyphs = gf_reader_alloc(reader, count, sizeof *glyphs, _Alignof(GfGlyph), field);
@@ -35,29 +38,30 @@ static void read_bounds_and_characters(GfReader *reader, GfSpriteFont *font) {
         glyphs[i].bounds = gf_read_rect(reader, field);
     }
     field = "GfGlyph.cropping";
-    for (size_t i = 0, n = begin_list(reader, &rect_list, count, field); i < n; i++) {
+    for (size_t i = 0, n = gfi_begin_list(reader, &gfi_rect_list, count, field); i < n; i++) {
         glyphs[i].cropping = gf_read_rect(reader, field);
     }
     field = "GfGlyph.character";
     font->sorted_ = true;
-    for (size_t i = 0, n = begin_list(reader, &char_list, count, field); i < n; i++) {
+    for (size_t i = 0, n = gfi_begin_list(reader, &gfi_char_list, count, field); i < n; i++) {
         glyphs[i].character = gf_read_char(reader, field);
         font->sorted_ = font->sorted_ && (i == 0 || glyphs[i - 1].character < glyphs[i].character);
     }
 }
 
-static void read_sprite_font(GfReader *reader, void *out, const char *field) {
+static void gfi_read_sprite_font(GfReader *reader, void *out, const char *field) {
     GfSpriteFont *font = out;
     field = "GfSpriteFont.texture";
     font->texture = gfi_read_object(reader, &gfi_type_texture2d, field);
     if (!font->texture && !gfi_reader_is_waiting(reader)) {
         gf_reader_fail(reader, GF_ERR_CORRUPT, field, "it is null");
     }
-    read_bounds_and_characters(reader, font);
+    gfi_read_bounds_and_characters(reader, font);
     font->line_spacing = gf_read_i32(reader, "GfSpriteFont.line_spacing");
     font->spacing = gf_read_f32(reader, "GfSpriteFont.spacing");
     field = "GfGlyph.kerning";
-    for (size_t i = 0, n = begin_list(reader, &vec3_list, font->glyphs.count, field); i < n; i++) {
+    for (size_t i = 0, n = gfi_begin_list(reader, &gfi_vec3_list, font->glyphs.count, field); i < n;
+         i++) {
         font->glyphs.items[i].kerning = gf_read_vec3(reader, field);
     }
     field = "GfSpriteFont.default_character";
@@ -68,7 +72,7 @@ static void read_sprite_font(GfReader *reader, void *out, const char *field) {
 
 GFI_DEFINE_STOCK(GfSpriteFont, sprite_font, "Graphics", "SpriteFont")
 
-static const GfGlyph *find_glyph(const GfSpriteFont *font, uint32_t code_point) {
+static const GfGlyph *gfi_find_glyph(const GfSpriteFont *font, uint32_t code_point) {
     const GfGlyph *glyph = font->glyphs.items;
     size_t count = font->glyphs.count;
     while (font->sorted_ && count > 1) {
@@ -85,12 +89,12 @@ static const GfGlyph *find_glyph(const GfSpriteFont *font, uint32_t code_point) 
 }
 
 const GfGlyph *gf_sprite_font_glyph(const GfSpriteFont *font, uint32_t code_point) {
-    const GfGlyph *glyph = find_glyph(font, code_point);
+    const GfGlyph *glyph = gfi_find_glyph(font, code_point);
     return glyph || !font->has_default_character ? glyph
-                                                 : find_glyph(font, font->default_character);
+                                                 : gfi_find_glyph(font, font->default_character);
 }
 
-static float larger(float a, float b) {
+static float gfi_font_larger(float a, float b) {
     return a > b ? a : b;
 }
 
@@ -112,11 +116,12 @@ GfVec2 gf_sprite_font_measure(const GfSpriteFont *font, const char *text) {
             continue;
         }
         /* A bearing that overhangs either end of the line does not count. */
-        pen = first_on_line ? larger(glyph->kerning.x, 0) : pen + font->spacing + glyph->kerning.x;
+        pen = first_on_line ? gfi_font_larger(glyph->kerning.x, 0)
+                            : pen + font->spacing + glyph->kerning.x;
         pen += glyph->kerning.y;
-        size.x = larger(size.x, pen + larger(glyph->kerning.z, 0));
+        size.x = gfi_font_larger(size.x, pen + gfi_font_larger(glyph->kerning.z, 0));
         pen += glyph->kerning.z;
-        line_height = larger(line_height, (float)glyph->cropping.height);
+        line_height = gfi_font_larger(line_height, (float)glyph->cropping.height);
         first_on_line = false;
     }
     size.y += line_height;

@@ -5,20 +5,26 @@
 #include "gf_parse.h"
 
 /* The least that each takes in a file, in either version. */
-enum { BONE_BYTES = 70, MESH_BYTES = 23, PART_BYTES = 20, FIRST_WIDE_BONE_COUNT = 255 };
+enum {
+    GFI_BONE_BYTES = 70,
+    GFI_MESH_BYTES = 23,
+    GFI_PART_BYTES = 20,
+    GFI_FIRST_WIDE_BONE_COUNT = 255
+};
 
 /* What a part of version 4 takes from its model and its mesh. */
-typedef struct OldBuffers {
+typedef struct GfiOldBuffers {
     GfVertexDeclaration **declarations;
     size_t declaration_count;
     GfVertexBuffer *vertices;
     GfIndexBuffer *indices;
-} OldBuffers;
+} GfiOldBuffers;
 
-static GfModelBone *read_bone(GfReader *reader, const GfModelBoneList *bones, const char *field) {
+static GfModelBone *gfi_read_bone(GfReader *reader, const GfModelBoneList *bones,
+                                  const char *field) {
     const uint8_t *at = reader->at_;
-    uint32_t number = bones->count < FIRST_WIDE_BONE_COUNT ? gf_read_u8(reader, field)
-                                                           : gf_read_u32(reader, field);
+    uint32_t number = bones->count < GFI_FIRST_WIDE_BONE_COUNT ? gf_read_u8(reader, field)
+                                                               : gf_read_u32(reader, field);
     if (number > bones->count) {
         gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
                            "bone %" PRIu32 " is out of range; the model has %zu", number,
@@ -29,7 +35,7 @@ static GfModelBone *read_bone(GfReader *reader, const GfModelBoneList *bones, co
 }
 
 /* A game walks the tree up and down, so neither walk may go on for ever. */
-static void check_tree(GfReader *reader, const uint8_t *at, const GfModelBoneList *bones) {
+static void gfi_check_tree(GfReader *reader, const uint8_t *at, const GfModelBoneList *bones) {
     static const char field[] = "GfModel.bones";
     struct {
         size_t walk;
@@ -56,9 +62,9 @@ static void check_tree(GfReader *reader, const uint8_t *at, const GfModelBoneLis
     }
 }
 
-static void read_bones(GfReader *reader, GfModelBoneList *bones) {
+static void gfi_read_bones(GfReader *reader, GfModelBoneList *bones) {
     bones->items = gfi_read_items(reader, &bones->count, sizeof(GfModelBone), _Alignof(GfModelBone),
-                                  BONE_BYTES, "GfModel.bones");
+                                  GFI_BONE_BYTES, "GfModel.bones");
     for (size_t i = 0; i < bones->count; i++) {
         bones->items[i].index = (uint32_t)i;
         bones->items[i].name = gfi_read_string_object(reader, "GfModelBone.name");
@@ -68,20 +74,20 @@ static void read_bones(GfReader *reader, GfModelBoneList *bones) {
     for (size_t i = 0; i < bones->count; i++) {
         static const char field[] = "GfModelBone.children";
         GfModelBoneChildren *children = &bones->items[i].children;
-        bones->items[i].parent = read_bone(reader, bones, "GfModelBone.parent");
+        bones->items[i].parent = gfi_read_bone(reader, bones, "GfModelBone.parent");
         children->items = gfi_read_items(reader, &children->count, sizeof(GfModelBone *),
                                          _Alignof(GfModelBone *), 1, field);
         for (size_t k = 0; k < children->count; k++) {
-            children->items[k] = read_bone(reader, bones, field);
+            children->items[k] = gfi_read_bone(reader, bones, field);
         }
         gfi_reader_leave(reader);
     }
     gfi_reader_leave(reader);
-    check_tree(reader, at, bones);
+    gfi_check_tree(reader, at, bones);
 }
 
-static void check_range(GfReader *reader, const char *field, uint64_t first, uint64_t count,
-                        uint32_t available) {
+static void gfi_check_range(GfReader *reader, const char *field, uint64_t first, uint64_t count,
+                            uint32_t available) {
     if (first + count > available) {
         gf_reader_fail(reader, GF_ERR_CORRUPT, field,
                        "%" PRIu64 " from %" PRIu64 " are out of range; the buffer has %" PRIu32,
@@ -89,25 +95,25 @@ static void check_range(GfReader *reader, const char *field, uint64_t first, uin
     }
 }
 
-static void check_part(GfReader *reader, const void *object) {
+static void gfi_check_part(GfReader *reader, const void *object) {
     const GfModelMeshPart *part = object;
-    check_range(reader, "GfModelMeshPart.vertex_count", part->vertex_offset, part->vertex_count,
-                part->vertex_buffer ? part->vertex_buffer->vertex_count : 0);
-    check_range(reader, "GfModelMeshPart.primitive_count", part->start_index,
-                3 * (uint64_t)part->primitive_count,
-                part->index_buffer ? part->index_buffer->index_count : 0);
+    gfi_check_range(reader, "GfModelMeshPart.vertex_count", part->vertex_offset, part->vertex_count,
+                    part->vertex_buffer ? part->vertex_buffer->vertex_count : 0);
+    gfi_check_range(reader, "GfModelMeshPart.primitive_count", part->start_index,
+                    3 * (uint64_t)part->primitive_count,
+                    part->index_buffer ? part->index_buffer->index_count : 0);
 }
 
-static void read_ranges(GfReader *reader, GfModelMeshPart *part) {
-    gfi_reader_check_later(reader, reader->at_, check_part, part);
+static void gfi_read_ranges(GfReader *reader, GfModelMeshPart *part) {
+    gfi_reader_check_later(reader, reader->at_, gfi_check_part, part);
     part->vertex_offset = gf_read_u32(reader, "GfModelMeshPart.vertex_offset");
     part->vertex_count = gf_read_u32(reader, "GfModelMeshPart.vertex_count");
     part->start_index = gf_read_u32(reader, "GfModelMeshPart.start_index");
     part->primitive_count = gf_read_u32(reader, "GfModelMeshPart.primitive_count");
 }
 
-static void read_part(GfReader *reader, GfModelMeshPart *part) {
-    read_ranges(reader, part);
+static void gfi_read_part(GfReader *reader, GfModelMeshPart *part) {
+    gfi_read_ranges(reader, part);
     part->tag = gf_read_any(reader, "GfModelMeshPart.tag");
     gfi_read_shared(reader, &part->vertex_buffer, &gfi_type_vertex_buffer,
                     "GfModelMeshPart.vertex_buffer");
@@ -118,8 +124,8 @@ static void read_part(GfReader *reader, GfModelMeshPart *part) {
 
 /* In version 4 a part chooses how its mesh's bytes are read. The first to start at 0 lends the
  * buffer its declaration, and one that differs gets a buffer of its own over the same bytes. */
-static GfVertexBuffer *view_of(GfReader *reader, GfVertexBuffer *buffer,
-                               GfVertexDeclaration *declaration, uint32_t offset) {
+static GfVertexBuffer *gfi_view_of(GfReader *reader, GfVertexBuffer *buffer,
+                                   GfVertexDeclaration *declaration, uint32_t offset) {
     if (offset > 0 || (buffer->declaration && buffer->declaration != declaration)) {
         GfVertexBuffer *view = gfi_reader_new(reader, &gfi_type_vertex_buffer, "GfModelMesh.parts");
         if (!view) {
@@ -135,11 +141,11 @@ static GfVertexBuffer *view_of(GfReader *reader, GfVertexBuffer *buffer,
     return buffer;
 }
 
-static void read_old_part(GfReader *reader, GfModelMeshPart *part, const OldBuffers *old) {
+static void gfi_read_old_part(GfReader *reader, GfModelMeshPart *part, const GfiOldBuffers *old) {
     static const char field[] = "GfModelMeshPart.vertex_buffer";
     const uint8_t *at = reader->at_;
     uint32_t offset = gf_read_u32(reader, field);
-    read_ranges(reader, part);
+    gfi_read_ranges(reader, part);
     uint32_t index = gf_read_u32(reader, field);
     if (index >= old->declaration_count || !old->declarations[index] || !old->vertices ||
         offset > old->vertices->data.size || offset % 4 != 0) {
@@ -148,64 +154,66 @@ static void read_old_part(GfReader *reader, GfModelMeshPart *part, const OldBuff
                            offset);
         return;
     }
-    part->vertex_buffer = view_of(reader, old->vertices, old->declarations[index], offset);
+    part->vertex_buffer = gfi_view_of(reader, old->vertices, old->declarations[index], offset);
     part->index_buffer = old->indices;
     part->tag = gf_read_any(reader, "GfModelMeshPart.tag");
     gf_read_shared(reader, &part->effect, "GfModelMeshPart.effect");
 }
 
 /* Never an external reference, as these objects are changed and checked together. */
-static void *read_own(GfReader *reader, const GfiType *type, const char *field) {
+static void *gfi_read_own(GfReader *reader, const GfiType *type, const char *field) {
     return gfi_read_index_of(reader, type, field) ? gfi_read_new(reader, type, field) : NULL;
 }
 
-static void read_old_declarations(GfReader *reader, OldBuffers *old) {
+static void gfi_read_old_declarations(GfReader *reader, GfiOldBuffers *old) {
     static const char field[] = "the model's vertex declarations";
     size_t count = gf_read_count(reader, 1, field);
     old->declarations = gfi_reader_scratch(reader, count, sizeof *old->declarations, field);
     while (old->declaration_count < count && gf_reader_ok(reader)) {
         old->declarations[old->declaration_count++] =
-            read_own(reader, &gfi_type_vertex_declaration, field);
+            gfi_read_own(reader, &gfi_type_vertex_declaration, field);
     }
 }
 
 /* `old` is NULL for version 5. */
-static void read_mesh(GfReader *reader, const GfModel *model, GfModelMesh *mesh, OldBuffers *old) {
+static void gfi_read_mesh(GfReader *reader, const GfModel *model, GfModelMesh *mesh,
+                          GfiOldBuffers *old) {
     mesh->name = gfi_read_string_object(reader, "GfModelMesh.name");
-    mesh->parent_bone = read_bone(reader, &model->bones, "GfModelMesh.parent_bone");
+    mesh->parent_bone = gfi_read_bone(reader, &model->bones, "GfModelMesh.parent_bone");
     mesh->bounding_sphere = gf_read_sphere(reader, "GfModelMesh.bounding_sphere");
     if (old) {
-        old->vertices = read_own(reader, &gfi_type_vertex_buffer, "the mesh's vertex buffer");
-        old->indices = read_own(reader, &gfi_type_index_buffer, "the mesh's index buffer");
+        old->vertices = gfi_read_own(reader, &gfi_type_vertex_buffer, "the mesh's vertex buffer");
+        old->indices = gfi_read_own(reader, &gfi_type_index_buffer, "the mesh's index buffer");
     }
     mesh->tag = gf_read_any(reader, "GfModelMesh.tag");
-    mesh->parts.items = gfi_read_items(reader, &mesh->parts.count, sizeof(GfModelMeshPart),
-                                       _Alignof(GfModelMeshPart), PART_BYTES, "GfModelMesh.parts");
+    mesh->parts.items =
+        gfi_read_items(reader, &mesh->parts.count, sizeof(GfModelMeshPart),
+                       _Alignof(GfModelMeshPart), GFI_PART_BYTES, "GfModelMesh.parts");
     for (size_t i = 0; i < mesh->parts.count && gf_reader_ok(reader); i++) {
         if (old) {
-            read_old_part(reader, &mesh->parts.items[i], old);
+            gfi_read_old_part(reader, &mesh->parts.items[i], old);
         } else {
-            read_part(reader, &mesh->parts.items[i]);
+            gfi_read_part(reader, &mesh->parts.items[i]);
         }
     }
     gfi_reader_leave(reader);
 }
 
-static void read_model(GfReader *reader, void *out, const char *field) {
+static void gfi_read_model(GfReader *reader, void *out, const char *field) {
     GfModel *model = out;
-    OldBuffers buffers = {0}, *old = gf_reader_header(reader)->version == 4 ? &buffers : NULL;
+    GfiOldBuffers buffers = {0}, *old = gf_reader_header(reader)->version == 4 ? &buffers : NULL;
     field = "GfModel.meshes";
-    read_bones(reader, &model->bones);
+    gfi_read_bones(reader, &model->bones);
     if (old) {
-        read_old_declarations(reader, old);
+        gfi_read_old_declarations(reader, old);
     }
     model->meshes.items = gfi_read_items(reader, &model->meshes.count, sizeof(GfModelMesh),
-                                         _Alignof(GfModelMesh), MESH_BYTES, field);
+                                         _Alignof(GfModelMesh), GFI_MESH_BYTES, field);
     for (size_t i = 0; i < model->meshes.count && gf_reader_ok(reader); i++) {
-        read_mesh(reader, model, &model->meshes.items[i], old);
+        gfi_read_mesh(reader, model, &model->meshes.items[i], old);
     }
     gfi_reader_leave(reader);
-    model->root = read_bone(reader, &model->bones, "GfModel.root");
+    model->root = gfi_read_bone(reader, &model->bones, "GfModel.root");
     model->tag = gf_read_any(reader, "GfModel.tag");
     gfi_reader_stock_hook(reader, &gfi_type_model, model);
 }

@@ -2,30 +2,33 @@
 
 #include <string.h>
 
-enum { CUBE_FACES = 6 };
+enum { GFI_PIXELS_CUBE_FACES = 6 };
 
 /* Widens a channel of 4 to 8 bits by repeating its top bits, so that full stays full. */
-GFI_INLINE uint8_t channel(unsigned word, unsigned shift, unsigned bits) {
+GFI_INLINE uint8_t gfi_pixels_channel(unsigned word, unsigned shift, unsigned bits) {
     unsigned value = word >> shift & ((1U << bits) - 1);
     return (uint8_t)(value << (8 - bits) | value >> (2 * bits - 8));
 }
 
-GFI_INLINE unsigned load_word(const uint8_t *bytes, bool xbox) {
+GFI_INLINE unsigned gfi_pixels_load_word(const uint8_t *bytes, bool xbox) {
     return (unsigned)bytes[!xbox] << 8 | bytes[xbox];
 }
 
-GFI_INLINE GfColor from_word(GfSurfaceFormat format, unsigned w) {
+GFI_INLINE GfColor gfi_from_word(GfSurfaceFormat format, unsigned w) {
     if (format == GF_SURFACE_BGR565) {
-        return (GfColor){channel(w, 11, 5), channel(w, 5, 6), channel(w, 0, 5), 255};
+        return (GfColor){gfi_pixels_channel(w, 11, 5), gfi_pixels_channel(w, 5, 6),
+                         gfi_pixels_channel(w, 0, 5), 255};
     }
     if (format == GF_SURFACE_BGRA5551) {
-        return (GfColor){channel(w, 10, 5), channel(w, 5, 5), channel(w, 0, 5), w >> 15 ? 255 : 0};
+        return (GfColor){gfi_pixels_channel(w, 10, 5), gfi_pixels_channel(w, 5, 5),
+                         gfi_pixels_channel(w, 0, 5), w >> 15 ? 255 : 0};
     }
-    return (GfColor){channel(w, 8, 4), channel(w, 4, 4), channel(w, 0, 4), channel(w, 12, 4)};
+    return (GfColor){gfi_pixels_channel(w, 8, 4), gfi_pixels_channel(w, 4, 4),
+                     gfi_pixels_channel(w, 0, 4), gfi_pixels_channel(w, 12, 4)};
 }
 
-static void convert_pixels(GfSurfaceFormat format, bool xbox, const uint8_t *in, size_t count,
-                           uint8_t *out) {
+static void gfi_convert_pixels(GfSurfaceFormat format, bool xbox, const uint8_t *in, size_t count,
+                               uint8_t *out) {
     const uint8_t *end = out + count * 4;
     if (format == GF_SURFACE_COLOR && !xbox) {
         memcpy(out, in, count * 4);
@@ -42,37 +45,40 @@ static void convert_pixels(GfSurfaceFormat format, bool xbox, const uint8_t *in,
         }
     } else {
         for (; out < end; in += 2, out += 4) {
-            GfColor c = from_word(format, load_word(in, xbox));
+            GfColor c = gfi_from_word(format, gfi_pixels_load_word(in, xbox));
             memcpy(out, &c, 4);
         }
     }
 }
 
 /* Half a DXT block, or all of a DXT1 block. */
-GFI_INLINE uint64_t load_words(const uint8_t *bytes, bool xbox) {
-    return load_word(bytes, xbox) | (uint64_t)load_word(bytes + 2, xbox) << 16 |
-           (uint64_t)load_word(bytes + 4, xbox) << 32 | (uint64_t)load_word(bytes + 6, xbox) << 48;
+GFI_INLINE uint64_t gfi_load_words(const uint8_t *bytes, bool xbox) {
+    return gfi_pixels_load_word(bytes, xbox) |
+           (uint64_t)gfi_pixels_load_word(bytes + 2, xbox) << 16 |
+           (uint64_t)gfi_pixels_load_word(bytes + 4, xbox) << 32 |
+           (uint64_t)gfi_pixels_load_word(bytes + 6, xbox) << 48;
 }
 
 /* The value `step` of `steps` along the way from `a` to `b`. */
-GFI_INLINE uint8_t blend(unsigned a, unsigned b, unsigned step, unsigned steps) {
+GFI_INLINE uint8_t gfi_pixels_blend(unsigned a, unsigned b, unsigned step, unsigned steps) {
     return (uint8_t)((a * (steps - step) + b * step) / steps);
 }
 
-GFI_INLINE GfColor blend_colors(GfColor a, GfColor b, unsigned step, unsigned steps) {
-    return (GfColor){blend(a.r, b.r, step, steps), blend(a.g, b.g, step, steps),
-                     blend(a.b, b.b, step, steps), 255};
+GFI_INLINE GfColor gfi_blend_colors(GfColor a, GfColor b, unsigned step, unsigned steps) {
+    return (GfColor){gfi_pixels_blend(a.r, b.r, step, steps),
+                     gfi_pixels_blend(a.g, b.g, step, steps),
+                     gfi_pixels_blend(a.b, b.b, step, steps), 255};
 }
 
-static void decode_colors(uint64_t bits, bool may_be_transparent, GfColor pixels[16]) {
+static void gfi_decode_colors(uint64_t bits, bool may_be_transparent, GfColor pixels[16]) {
     unsigned first = bits & 0xFFFF, second = bits >> 16 & 0xFFFF;
-    GfColor palette[4] = {from_word(GF_SURFACE_BGR565, first),
-                          from_word(GF_SURFACE_BGR565, second)};
+    GfColor palette[4] = {gfi_from_word(GF_SURFACE_BGR565, first),
+                          gfi_from_word(GF_SURFACE_BGR565, second)};
     if (may_be_transparent && first <= second) {
-        palette[2] = blend_colors(palette[0], palette[1], 1, 2);
+        palette[2] = gfi_blend_colors(palette[0], palette[1], 1, 2);
     } else {
-        palette[2] = blend_colors(palette[0], palette[1], 1, 3);
-        palette[3] = blend_colors(palette[0], palette[1], 2, 3);
+        palette[2] = gfi_blend_colors(palette[0], palette[1], 1, 3);
+        palette[3] = gfi_blend_colors(palette[0], palette[1], 2, 3);
     }
     bits >>= 32;
     for (unsigned i = 0; i < 16; i++, bits >>= 2) {
@@ -80,18 +86,18 @@ static void decode_colors(uint64_t bits, bool may_be_transparent, GfColor pixels
     }
 }
 
-static void decode_explicit_alpha(uint64_t bits, GfColor pixels[16]) {
+static void gfi_decode_explicit_alpha(uint64_t bits, GfColor pixels[16]) {
     for (unsigned i = 0; i < 16; i++, bits >>= 4) {
-        pixels[i].a = channel((unsigned)bits, 0, 4);
+        pixels[i].a = gfi_pixels_channel((unsigned)bits, 0, 4);
     }
 }
 
-static void decode_blended_alpha(uint64_t bits, GfColor pixels[16]) {
+static void gfi_decode_blended_alpha(uint64_t bits, GfColor pixels[16]) {
     uint8_t first = (uint8_t)bits, second = (uint8_t)(bits >> 8);
     uint8_t palette[8] = {first, second, 0, 0, 0, 0, 0, 255};
     for (unsigned step = 1; step < (first > second ? 7U : 5U); step++) {
-        palette[step + 1] =
-            first > second ? blend(first, second, step, 7) : blend(first, second, step, 5);
+        palette[step + 1] = first > second ? gfi_pixels_blend(first, second, step, 7)
+                                           : gfi_pixels_blend(first, second, step, 5);
     }
     bits >>= 16;
     for (unsigned i = 0; i < 16; i++, bits >>= 3) {
@@ -100,17 +106,17 @@ static void decode_blended_alpha(uint64_t bits, GfColor pixels[16]) {
 }
 
 /* Decodes one slice, and returns where the next one starts. */
-static const uint8_t *decode_blocks(GfSurfaceFormat format, bool xbox, const uint8_t *in,
-                                    size_t width, size_t height, uint8_t *out) {
+static const uint8_t *gfi_decode_blocks(GfSurfaceFormat format, bool xbox, const uint8_t *in,
+                                        size_t width, size_t height, uint8_t *out) {
     bool dxt1 = format == GF_SURFACE_DXT1;
     for (size_t y = 0; y < height; y += 4) {
         for (size_t x = 0; x < width; x += 4, in += dxt1 ? 8 : 16) {
             GfColor pixels[16];
-            decode_colors(load_words(dxt1 ? in : in + 8, xbox), dxt1, pixels);
+            gfi_decode_colors(gfi_load_words(dxt1 ? in : in + 8, xbox), dxt1, pixels);
             if (format == GF_SURFACE_DXT3) {
-                decode_explicit_alpha(load_words(in, xbox), pixels);
+                gfi_decode_explicit_alpha(gfi_load_words(in, xbox), pixels);
             } else if (format == GF_SURFACE_DXT5) {
-                decode_blended_alpha(load_words(in, xbox), pixels);
+                gfi_decode_blended_alpha(gfi_load_words(in, xbox), pixels);
             }
             for (size_t row = 0; row < 4 && y + row < height; row++) {
                 uint8_t *to = out + ((y + row) * width + x) * 4;
@@ -126,18 +132,18 @@ static const uint8_t *decode_blocks(GfSurfaceFormat format, bool xbox, const uin
 }
 
 /* MonoGame has codes of its own for the same bytes as sRGB, and for DXT1 with alpha. */
-static GfSurfaceFormat plain_format(GfSurfaceFormat format) {
-    enum { COLOR_SRGB = 30, DXT1_SRGB = 33, DXT5_SRGB = 35, DXT1_ALPHA = 70 };
-    if (format >= DXT1_SRGB && format <= DXT5_SRGB) {
-        return GF_SURFACE_DXT1 + (format - DXT1_SRGB);
+static GfSurfaceFormat gfi_plain_format(GfSurfaceFormat format) {
+    enum { GFI_COLOR_SRGB = 30, GFI_DXT1_SRGB = 33, GFI_DXT5_SRGB = 35, GFI_DXT1_ALPHA = 70 };
+    if (format >= GFI_DXT1_SRGB && format <= GFI_DXT5_SRGB) {
+        return GF_SURFACE_DXT1 + (format - GFI_DXT1_SRGB);
     }
-    return format == COLOR_SRGB   ? GF_SURFACE_COLOR
-           : format == DXT1_ALPHA ? GF_SURFACE_DXT1
-                                  : format;
+    return format == GFI_COLOR_SRGB   ? GF_SURFACE_COLOR
+           : format == GFI_DXT1_ALPHA ? GF_SURFACE_DXT1
+                                      : format;
 }
 
 /* The bytes of a pixel, or of a block of 4 by 4; 0 for a format that is not converted. */
-static size_t unit_size(GfSurfaceFormat format) {
+static size_t gfi_unit_size(GfSurfaceFormat format) {
     switch (format) {
     case GF_SURFACE_ALPHA8:
         return 1;
@@ -162,8 +168,8 @@ GfResult gf_texture3d_rgba8(const GfTexture3D *texture, size_t level, void *out,
     if (!texture || !out || level >= texture->levels.count) {
         return GF_ERR_INVALID_ARGUMENT;
     }
-    GfSurfaceFormat format = plain_format(texture->format);
-    size_t unit = unit_size(format);
+    GfSurfaceFormat format = gfi_plain_format(texture->format);
+    size_t unit = gfi_unit_size(format);
     if (unit == 0) {
         return GF_ERR_UNSUPPORTED;
     }
@@ -180,12 +186,12 @@ GfResult gf_texture3d_rgba8(const GfTexture3D *texture, size_t level, void *out,
         return GF_ERR_CORRUPT;
     }
     if (!blocks) {
-        convert_pixels(format, texture->xbox, bytes.data, slice_units * depth, out);
+        gfi_convert_pixels(format, texture->xbox, bytes.data, slice_units * depth, out);
         return GF_OK;
     }
     for (size_t z = 0; z < depth; z++) {
         uint8_t *slice = (uint8_t *)out + z * width * height * 4;
-        bytes.data = decode_blocks(format, texture->xbox, bytes.data, width, height, slice);
+        bytes.data = gfi_decode_blocks(format, texture->xbox, bytes.data, width, height, slice);
     }
     return GF_OK;
 }
@@ -205,10 +211,11 @@ GfResult gf_texture2d_rgba8(const GfTexture2D *texture, size_t level, void *out,
 
 GfResult gf_texture_cube_rgba8(const GfTextureCube *texture, size_t face, size_t level, void *out,
                                size_t out_size) {
-    if (!texture || face >= CUBE_FACES || texture->levels.count < CUBE_FACES) {
+    if (!texture || face >= GFI_PIXELS_CUBE_FACES ||
+        texture->levels.count < GFI_PIXELS_CUBE_FACES) {
         return GF_ERR_INVALID_ARGUMENT;
     }
-    size_t level_count = texture->levels.count / CUBE_FACES;
+    size_t level_count = texture->levels.count / GFI_PIXELS_CUBE_FACES;
     GfTexture2D side = {.format = texture->format,
                         .width = texture->width,
                         .height = texture->height,

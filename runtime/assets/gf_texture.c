@@ -4,23 +4,28 @@
 
 #include "gf_parse.h"
 
-enum { LARGEST_SIDE = 65536, CUBE_FACES = 6, BLOB_MIN_BYTES = 4, MONOGAME_BGR32 = 20 };
+enum {
+    GFI_LARGEST_SIDE = 65536,
+    GFI_TEXTURE_CUBE_FACES = 6,
+    GFI_BLOB_MIN_BYTES = 4,
+    GFI_MONOGAME_BGR32 = 20
+};
 
 /* What the three kinds of texture share. */
-typedef struct Surface {
+typedef struct GfiTextureSurface {
     GfSurfaceFormat format;
     uint32_t width, height, depth;
-} Surface;
+} GfiTextureSurface;
 
 /* A block is `side` pixels square. */
-typedef struct Block {
+typedef struct GfiTextureBlock {
     uint8_t side, bytes;
-} Block;
+} GfiTextureBlock;
 
-static Block block_of(GfSurfaceFormat format) {
+static GfiTextureBlock gfi_block_of(GfSurfaceFormat format) {
     static const struct {
         GfSurfaceFormat first, last;
-        Block block;
+        GfiTextureBlock block;
     } formats[] = {
         {0, 0, {1, 4}},
         {1, 3, {1, 2}},
@@ -61,15 +66,15 @@ static Block block_of(GfSurfaceFormat format) {
             return formats[i].block;
         }
     }
-    return (Block){1, 0}; /* A newer format, whose size cannot be checked. */
+    return (GfiTextureBlock){1, 0}; /* A newer format, whose size cannot be checked. */
 }
 
 /* Returns -1 for a format that version 5 does not have. */
-static GfSurfaceFormat from_version_4(int32_t code) {
+static GfSurfaceFormat gfi_from_version_4(int32_t code) {
     /* Dxt2 and Dxt4 are Dxt3 and Dxt5 with premultiplied alpha. */
     static const int16_t pairs[][2] = {
         {1, GF_SURFACE_COLOR_BGRA},
-        {2, MONOGAME_BGR32},
+        {2, GFI_MONOGAME_BGR32},
         {4, GF_SURFACE_COLOR},
         {6, GF_SURFACE_RGBA1010102},
         {7, GF_SURFACE_RG32},
@@ -100,11 +105,11 @@ static GfSurfaceFormat from_version_4(int32_t code) {
     return -1;
 }
 
-static GfSurfaceFormat read_format(GfReader *reader, const char *field) {
+static GfSurfaceFormat gfi_read_format(GfReader *reader, const char *field) {
     const uint8_t *at = reader->at_;
     int version = gf_reader_header(reader)->version;
     int32_t code = gf_read_i32(reader, field);
-    GfSurfaceFormat format = version == 4 ? from_version_4(code) : code;
+    GfSurfaceFormat format = version == 4 ? gfi_from_version_4(code) : code;
     if (format < 0 || code >= GF_SURFACE_COLOR_BGRA) {
         gfi_reader_fail_at(reader, at, GF_ERR_UNSUPPORTED, field,
                            "surface format %" PRId32 " of version %d is not supported", code,
@@ -113,19 +118,20 @@ static GfSurfaceFormat read_format(GfReader *reader, const char *field) {
     return format;
 }
 
-static uint32_t read_side(GfReader *reader, const char *field) {
+static uint32_t gfi_read_side(GfReader *reader, const char *field) {
     const uint8_t *at = reader->at_;
     uint32_t side = gf_read_u32(reader, field);
-    if (side == 0 || side > LARGEST_SIDE) {
+    if (side == 0 || side > GFI_LARGEST_SIDE) {
         gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field, "%" PRIu32 " is not from 1 to %d",
-                           side, LARGEST_SIDE);
+                           side, GFI_LARGEST_SIDE);
     }
     return side;
 }
 
-static GfBytes read_level(GfReader *reader, Surface surface, size_t level, const char *field) {
+static GfBytes gfi_read_level(GfReader *reader, GfiTextureSurface surface, size_t level,
+                              const char *field) {
     const uint8_t *at = reader->at_;
-    Block block = block_of(surface.format);
+    GfiTextureBlock block = gfi_block_of(surface.format);
     uint32_t width = gf_mip_extent(surface.width, level),
              height = gf_mip_extent(surface.height, level);
     uint64_t needed = (uint64_t)((width + block.side - 1U) / block.side) *
@@ -140,10 +146,10 @@ static GfBytes read_level(GfReader *reader, Surface surface, size_t level, const
     return bytes;
 }
 
-static GfTextureLevels read_levels(GfReader *reader, Surface surface, size_t faces,
-                                   const char *field) {
+static GfTextureLevels gfi_read_levels(GfReader *reader, GfiTextureSurface surface, size_t faces,
+                                       const char *field) {
     const uint8_t *at = reader->at_;
-    size_t count = gf_read_count(reader, faces * BLOB_MIN_BYTES, field);
+    size_t count = gf_read_count(reader, faces * GFI_BLOB_MIN_BYTES, field);
     size_t most = 0;
     for (uint32_t side = surface.width | surface.height | surface.depth; side; side >>= 1) {
         most++;
@@ -155,43 +161,44 @@ static GfTextureLevels read_levels(GfReader *reader, Surface surface, size_t fac
     GfBytes *items =
         gf_reader_alloc(reader, faces * count, sizeof *items, _Alignof(GfBytes), field);
     for (size_t i = 0; i < faces * count && gf_reader_ok(reader); i++) {
-        items[i] = read_level(reader, surface, i % count, field);
+        items[i] = gfi_read_level(reader, surface, i % count, field);
     }
     return (GfTextureLevels){items, faces * count};
 }
 
-static void read_texture2d(GfReader *reader, void *out, const char *field) {
+static void gfi_read_texture2d(GfReader *reader, void *out, const char *field) {
     GfTexture2D *texture = out;
     (void)field;
-    texture->format = read_format(reader, "GfTexture2D.format");
-    texture->width = read_side(reader, "GfTexture2D.width");
-    texture->height = read_side(reader, "GfTexture2D.height");
-    Surface surface = {texture->format, texture->width, texture->height, 1};
-    texture->levels = read_levels(reader, surface, 1, "GfTexture2D.levels");
+    texture->format = gfi_read_format(reader, "GfTexture2D.format");
+    texture->width = gfi_read_side(reader, "GfTexture2D.width");
+    texture->height = gfi_read_side(reader, "GfTexture2D.height");
+    GfiTextureSurface surface = {texture->format, texture->width, texture->height, 1};
+    texture->levels = gfi_read_levels(reader, surface, 1, "GfTexture2D.levels");
     texture->xbox = gfi_reader_is_xbox(reader);
     gfi_reader_stock_hook(reader, &gfi_type_texture2d, texture);
 }
 
-static void read_texture3d(GfReader *reader, void *out, const char *field) {
+static void gfi_read_texture3d(GfReader *reader, void *out, const char *field) {
     GfTexture3D *texture = out;
     (void)field;
-    texture->format = read_format(reader, "GfTexture3D.format");
-    texture->width = read_side(reader, "GfTexture3D.width");
-    texture->height = read_side(reader, "GfTexture3D.height");
-    texture->depth = read_side(reader, "GfTexture3D.depth");
-    Surface surface = {texture->format, texture->width, texture->height, texture->depth};
-    texture->levels = read_levels(reader, surface, 1, "GfTexture3D.levels");
+    texture->format = gfi_read_format(reader, "GfTexture3D.format");
+    texture->width = gfi_read_side(reader, "GfTexture3D.width");
+    texture->height = gfi_read_side(reader, "GfTexture3D.height");
+    texture->depth = gfi_read_side(reader, "GfTexture3D.depth");
+    GfiTextureSurface surface = {texture->format, texture->width, texture->height, texture->depth};
+    texture->levels = gfi_read_levels(reader, surface, 1, "GfTexture3D.levels");
     texture->xbox = gfi_reader_is_xbox(reader);
     gfi_reader_stock_hook(reader, &gfi_type_texture3d, texture);
 }
 
-static void read_texture_cube(GfReader *reader, void *out, const char *field) {
+static void gfi_read_texture_cube(GfReader *reader, void *out, const char *field) {
     GfTextureCube *texture = out;
     (void)field;
-    texture->format = read_format(reader, "GfTextureCube.format");
-    texture->width = texture->height = read_side(reader, "GfTextureCube.width");
-    Surface surface = {texture->format, texture->width, texture->height, 1};
-    texture->levels = read_levels(reader, surface, CUBE_FACES, "GfTextureCube.levels");
+    texture->format = gfi_read_format(reader, "GfTextureCube.format");
+    texture->width = texture->height = gfi_read_side(reader, "GfTextureCube.width");
+    GfiTextureSurface surface = {texture->format, texture->width, texture->height, 1};
+    texture->levels =
+        gfi_read_levels(reader, surface, GFI_TEXTURE_CUBE_FACES, "GfTextureCube.levels");
     texture->xbox = gfi_reader_is_xbox(reader);
     gfi_reader_stock_hook(reader, &gfi_type_texture_cube, texture);
 }

@@ -1,22 +1,22 @@
 #include "gf_cache.h"
 
-enum { FIRST_ROOM = 8 };
+enum { GFI_FIRST_ROOM = 8 };
 
-static void *owner_address(const GfiCache *cache, void *object) {
+static void *gfi_owner_address(const GfiCache *cache, void *object) {
     return (char *)object + cache->type->owner_offset;
 }
 
-static GfiNamedPool *owner_of(const GfiCache *cache, void *object) {
-    return *(GfiNamedPool **)owner_address(cache, object);
+static GfiNamedPool *gfi_owner_of(const GfiCache *cache, void *object) {
+    return *(GfiNamedPool **)gfi_owner_address(cache, object);
 }
 
-static const char *type_name(const GfiCache *cache) {
+static const char *gfi_cache_type_name(const GfiCache *cache) {
     return cache->type ? cache->type->slot.name : "object";
 }
 
 /* Moves an array into a larger one, which is zeroed past the old items. */
-static void *enlarged(const GfiCache *cache, void *items, size_t room, size_t new_room,
-                      size_t size) {
+static void *gfi_cache_enlarged(const GfiCache *cache, void *items, size_t room, size_t new_room,
+                                size_t size) {
     char *larger = gfi_alloc_array(&cache->slab.host, new_room, size, _Alignof(GfiIdle));
     if (larger) {
         memset(larger + room * size, 0, (new_room - room) * size);
@@ -47,14 +47,14 @@ GfiNamedPool *gfi_cache_named(const GfiCache *cache, const char *name) {
     GfiNamedPool *pool = gfi_cache_find(cache, name);
     if (GFI_UNLIKELY(!pool)) {
         gfi_report(&cache->slab.host, GF_ERR_NOT_FOUND, "the %s cache has no pool named '%s'",
-                   type_name(cache), name ? name : "(null)");
+                   gfi_cache_type_name(cache), name ? name : "(null)");
     }
     return pool;
 }
 
 GfiNamedPool *gfi_cache_refuse_id(const GfiCache *cache) {
     gfi_report(&cache->slab.host, GF_ERR_NOT_FOUND, "the %s cache has no pool with this id",
-               type_name(cache));
+               gfi_cache_type_name(cache));
     return NULL;
 }
 
@@ -65,13 +65,13 @@ uint32_t *gfi_cache_find_live_slowly(const GfiCache *cache, const void *object) 
     return index != GFI_NO_SLOT ? gfi_slab_generation(&cache->slab, index) : NULL;
 }
 
-static bool make_idle_room(GfiCache *cache, GfiNamedPool *pool) {
+static bool gfi_make_idle_room(GfiCache *cache, GfiNamedPool *pool) {
     if (pool->objects < pool->idle_room || pool->idle_room == pool->desc.max_idle) {
         return true;
     }
-    size_t room = pool->idle_room ? 2 * pool->idle_room : FIRST_ROOM;
+    size_t room = pool->idle_room ? 2 * pool->idle_room : GFI_FIRST_ROOM;
     room = room < pool->desc.max_idle ? room : pool->desc.max_idle;
-    GfiIdle *idle = enlarged(cache, pool->idle, pool->idle_room, room, sizeof *idle);
+    GfiIdle *idle = gfi_cache_enlarged(cache, pool->idle, pool->idle_room, room, sizeof *idle);
     if (!idle) {
         return false;
     }
@@ -83,13 +83,13 @@ static bool make_idle_room(GfiCache *cache, GfiNamedPool *pool) {
 GfResult gfi_cache_create(GfiCache *cache, GfiNamedPool *pool, GfiIdle *made) {
     GfiSlab *slab = &cache->slab;
     size_t stride = cache->type->slot.stride;
-    GfiSlot slot = make_idle_room(cache, pool) ? gfi_stable_take(slab) : (GfiSlot){0};
+    GfiSlot slot = gfi_make_idle_room(cache, pool) ? gfi_stable_take(slab) : (GfiSlot){0};
     void *object = slot.object;
     if (!object) {
         return GF_ERR_OUT_OF_MEMORY;
     }
     memcpy(object, pool->prefab, cache->type->object_size);
-    *(GfiNamedPool **)owner_address(cache, object) = pool;
+    *(GfiNamedPool **)gfi_owner_address(cache, object) = pool;
     pool->objects++;
     if (cache->type->create) {
         bool created = cache->type->create(object, pool->desc.parent, gfi_slab_enter_hook(slab));
@@ -120,10 +120,10 @@ void gfi_cache_discard(GfiCache *cache, GfiNamedPool *pool, void *object) {
 
 /* All leave the stack before any hook runs, since a hook may get and put. Meanwhile they are a list
  * through their owner pointers. */
-static void discard_oldest(GfiCache *cache, GfiNamedPool *pool, size_t count) {
+static void gfi_discard_oldest(GfiCache *cache, GfiNamedPool *pool, size_t count) {
     void *next = NULL;
     for (size_t i = count; i-- > 0;) {
-        memcpy(owner_address(cache, pool->idle[i].object), &next, sizeof next);
+        memcpy(gfi_owner_address(cache, pool->idle[i].object), &next, sizeof next);
         next = pool->idle[i].object;
     }
     if (count) {
@@ -132,7 +132,7 @@ static void discard_oldest(GfiCache *cache, GfiNamedPool *pool, size_t count) {
     }
     while (next) {
         void *object = next;
-        memcpy(&next, owner_address(cache, object), sizeof next);
+        memcpy(&next, gfi_owner_address(cache, object), sizeof next);
         gfi_cache_discard(cache, pool, object);
     }
 }
@@ -143,7 +143,8 @@ void gfi_cache_update(GfiCache *cache, float real_dt) {
     }
     if (!(real_dt >= 0 && real_dt < GFI_INFINITY)) {
         gfi_report(&cache->slab.host, GF_ERR_INVALID_ARGUMENT,
-                   "the %s cache cannot advance by %g seconds", type_name(cache), (double)real_dt);
+                   "the %s cache cannot advance by %g seconds", gfi_cache_type_name(cache),
+                   (double)real_dt);
         return;
     }
     cache->now += real_dt;
@@ -155,7 +156,7 @@ void gfi_cache_update(GfiCache *cache, float real_dt) {
                    cache->now - pool->idle[expired].since >= pool->desc.expire_seconds) {
                 expired++;
             }
-            discard_oldest(cache, pool, expired);
+            gfi_discard_oldest(cache, pool, expired);
         }
     }
 }
@@ -163,7 +164,7 @@ void gfi_cache_update(GfiCache *cache, float real_dt) {
 /* ---- Removing pools ---- */
 
 /* Frees the name and the id at once, so that no hook can get from the pool any more. */
-static GfiNamedPool *begin_closing(GfiCache *cache, GfiNamedPool *pool, GfiNamedPool *others) {
+static GfiNamedPool *gfi_begin_closing(GfiCache *cache, GfiNamedPool *pool, GfiNamedPool *others) {
     gfi_names_remove(&cache->names, pool->name, pool->name_length);
     cache->pools[pool->id.index] = NULL;
     cache->first_gap = pool->id.index < cache->first_gap ? pool->id.index : cache->first_gap;
@@ -173,7 +174,7 @@ static GfiNamedPool *begin_closing(GfiCache *cache, GfiNamedPool *pool, GfiNamed
     return pool;
 }
 
-static void put_and_discard(GfiCache *cache, GfiNamedPool *pool, void *object) {
+static void gfi_put_and_discard(GfiCache *cache, GfiNamedPool *pool, void *object) {
     gfi_cache_withdraw(cache, pool, object,
                        gfi_cache_find_live(cache, object, cache->type->slot.stride));
     if (cache->type->put) {
@@ -183,7 +184,7 @@ static void put_and_discard(GfiCache *cache, GfiNamedPool *pool, void *object) {
     gfi_cache_discard(cache, pool, object);
 }
 
-static void finish_closing(GfiCache *cache, GfiNamedPool *closing) {
+static void gfi_finish_closing(GfiCache *cache, GfiNamedPool *closing) {
     GfiSlab *slab = &cache->slab;
     uint64_t live = 0;
     for (const GfiNamedPool *pool = closing; pool; pool = pool->next_closing) {
@@ -193,15 +194,15 @@ static void finish_closing(GfiCache *cache, GfiNamedPool *closing) {
     if (live) {
         GFI_EACH(char, object, cursor, gfi_cursor_begin(slab), cache->type->slot.stride,
                  gfi_slab_scan) {
-            if (owner_of(cache, object)->closing) {
-                put_and_discard(cache, owner_of(cache, object), object);
+            if (gfi_owner_of(cache, object)->closing) {
+                gfi_put_and_discard(cache, gfi_owner_of(cache, object), object);
             }
         }
     }
     while (closing) {
         GfiNamedPool *pool = closing;
         closing = pool->next_closing;
-        discard_oldest(cache, pool, pool->idle_count);
+        gfi_discard_oldest(cache, pool, pool->idle_count);
         gfi_free(&slab->host, pool->idle, pool->idle_room * sizeof *pool->idle);
         gfi_free(&slab->host, pool, pool->bytes);
     }
@@ -209,14 +210,14 @@ static void finish_closing(GfiCache *cache, GfiNamedPool *closing) {
 }
 
 /* Scene 0 stands for every pool here. */
-static void close_scene(GfiCache *cache, uint32_t scene) {
+static void gfi_close_scene(GfiCache *cache, uint32_t scene) {
     GfiNamedPool *closing = NULL;
     for (size_t i = cache->pool_room; i-- > 0;) {
         if (cache->pools[i] && (!scene || cache->pools[i]->desc.scene == scene)) {
-            closing = begin_closing(cache, cache->pools[i], closing);
+            closing = gfi_begin_closing(cache, cache->pools[i], closing);
         }
     }
-    finish_closing(cache, closing);
+    gfi_finish_closing(cache, closing);
 }
 
 GfResult gfi_cache_remove(GfiCache *cache, const char *name) {
@@ -227,7 +228,7 @@ GfResult gfi_cache_remove(GfiCache *cache, const char *name) {
     if (!pool) {
         return GF_ERR_NOT_FOUND;
     }
-    finish_closing(cache, begin_closing(cache, pool, NULL));
+    gfi_finish_closing(cache, gfi_begin_closing(cache, pool, NULL));
     return GF_OK;
 }
 
@@ -238,9 +239,9 @@ GfResult gfi_cache_end_scene(GfiCache *cache, uint32_t scene) {
     if (!scene) {
         return gfi_report(&cache->slab.host, GF_ERR_INVALID_ARGUMENT,
                           "scene 0 of the %s cache never ends; number scenes from 1",
-                          type_name(cache));
+                          gfi_cache_type_name(cache));
     }
-    close_scene(cache, scene);
+    gfi_close_scene(cache, scene);
     return GF_OK;
 }
 
@@ -249,7 +250,7 @@ void gfi_cache_destroy(GfiCache *cache) {
         return;
     }
     cache->closing = true;
-    close_scene(cache, 0);
+    gfi_close_scene(cache, 0);
     gfi_names_destroy(&cache->names, &cache->slab.host);
     gfi_free(&cache->slab.host, cache->pools, cache->pool_room * sizeof *cache->pools);
     gfi_slab_destroy(&cache->slab);
@@ -258,34 +259,35 @@ void gfi_cache_destroy(GfiCache *cache) {
 
 /* ---- Adding pools ---- */
 
-static GfResult check_add(const GfiCache *cache, const char *name, const GfiCacheDesc *desc) {
+static GfResult gfi_check_add(const GfiCache *cache, const char *name, const GfiCacheDesc *desc) {
     const GfiHost *host = &cache->slab.host;
     if (!cache->type) {
         return gfi_pool_refuse_unready(host);
     }
     if (cache->closing) {
         return gfi_report(host, GF_ERR_BUSY, "cannot add to the %s cache while it is destroyed",
-                          type_name(cache));
+                          gfi_cache_type_name(cache));
     }
     if (!name || !(desc->expire_seconds >= 0)) {
         return gfi_report(host, GF_ERR_INVALID_ARGUMENT,
                           "a pool of the %s cache needs a name, and expire_seconds of 0 or more",
-                          type_name(cache));
+                          gfi_cache_type_name(cache));
     }
     if (gfi_cache_find(cache, name)) {
         return gfi_report(host, GF_ERR_EXISTS, "the %s cache already has a pool named '%s'",
-                          type_name(cache), name);
+                          gfi_cache_type_name(cache), name);
     }
     return cache->last_serial == UINT32_MAX ? GF_ERR_LIMIT : GF_OK;
 }
 
-static bool find_gap(GfiCache *cache) {
+static bool gfi_find_gap(GfiCache *cache) {
     while (cache->first_gap < cache->pool_room && cache->pools[cache->first_gap]) {
         cache->first_gap++;
     }
     if (cache->first_gap == cache->pool_room) {
-        size_t room = cache->pool_room ? 2 * cache->pool_room : FIRST_ROOM;
-        GfiNamedPool **pools = enlarged(cache, cache->pools, cache->pool_room, room, sizeof *pools);
+        size_t room = cache->pool_room ? 2 * cache->pool_room : GFI_FIRST_ROOM;
+        GfiNamedPool **pools =
+            gfi_cache_enlarged(cache, cache->pools, cache->pool_room, room, sizeof *pools);
         if (!pools) {
             return false;
         }
@@ -297,7 +299,7 @@ static bool find_gap(GfiCache *cache) {
 
 GfResult gfi_cache_add(GfiCache *cache, const char *name, const GfiCacheDesc *desc,
                        GfiNamedPool **added) {
-    GfResult result = check_add(cache, name, desc);
+    GfResult result = gfi_check_add(cache, name, desc);
     if (result != GF_OK) {
         return result;
     }
@@ -308,7 +310,7 @@ GfResult gfi_cache_add(GfiCache *cache, const char *name, const GfiCacheDesc *de
     size_t prefab_at = (sizeof(GfiNamedPool) + align - 1) / align * align;
     size_t name_at = prefab_at + cache->type->object_size;
     size_t bytes = name_at + length + 1;
-    char *block = find_gap(cache) ? gfi_alloc(host, bytes, align) : NULL;
+    char *block = gfi_find_gap(cache) ? gfi_alloc(host, bytes, align) : NULL;
     if (!block) {
         return GF_ERR_OUT_OF_MEMORY;
     }
@@ -335,7 +337,7 @@ GfResult gfi_cache_prewarm(GfiCache *cache, GfiNamedPool *pool, size_t count) {
         GfiIdle made;
         GfResult result = gfi_cache_create(cache, pool, &made);
         if (result != GF_OK) {
-            finish_closing(cache, begin_closing(cache, pool, NULL));
+            gfi_finish_closing(cache, gfi_begin_closing(cache, pool, NULL));
             return result;
         }
         gfi_cache_park(cache, pool, made.object, made.generation);
@@ -345,41 +347,41 @@ GfResult gfi_cache_prewarm(GfiCache *cache, GfiNamedPool *pool, size_t count) {
 
 /* ---- Statistics ---- */
 
-static GfCacheStats stats_from(uint64_t created, uint64_t destroyed, uint64_t acquired,
-                               uint64_t released, size_t bytes) {
+static GfCacheStats gfi_stats_from(uint64_t created, uint64_t destroyed, uint64_t acquired,
+                                   uint64_t released, size_t bytes) {
     size_t live = (size_t)(acquired - released);
     size_t idle = (size_t)(created - destroyed) - live;
     return (GfCacheStats){live, idle, created, destroyed, acquired, released, bytes};
 }
 
-static size_t own_bytes(const GfiNamedPool *pool) {
+static size_t gfi_own_bytes(const GfiNamedPool *pool) {
     return pool->bytes + pool->idle_room * sizeof *pool->idle;
 }
 
-static GfCacheStats pool_stats(const GfiCache *cache, const GfiNamedPool *pool) {
-    size_t bytes = own_bytes(pool) + pool->objects * cache->type->slot.stride;
-    return stats_from(pool->created, pool->destroyed, pool->acquired, pool->released, bytes);
+static GfCacheStats gfi_pool_stats(const GfiCache *cache, const GfiNamedPool *pool) {
+    size_t bytes = gfi_own_bytes(pool) + pool->objects * cache->type->slot.stride;
+    return gfi_stats_from(pool->created, pool->destroyed, pool->acquired, pool->released, bytes);
 }
 
 GfCacheStats gfi_cache_stats(const GfiCache *cache, const char *name) {
     if (name) {
         const GfiNamedPool *pool = gfi_cache_find(cache, name);
-        return pool ? pool_stats(cache, pool) : (GfCacheStats){0};
+        return pool ? gfi_pool_stats(cache, pool) : (GfCacheStats){0};
     }
     const GfiSlab *slab = &cache->slab;
     size_t bytes = slab->bytes + cache->pool_room * sizeof *cache->pools +
                    cache->names.capacity * sizeof *cache->names.entries;
     for (size_t i = 0; i < cache->pool_room; i++) {
-        bytes += cache->pools[i] ? own_bytes(cache->pools[i]) : 0;
+        bytes += cache->pools[i] ? gfi_own_bytes(cache->pools[i]) : 0;
     }
-    return stats_from(cache->created, cache->destroyed, slab->acquired, slab->released, bytes);
+    return gfi_stats_from(cache->created, cache->destroyed, slab->acquired, slab->released, bytes);
 }
 
 size_t gfi_cache_list(const GfiCache *cache, GfNamedCacheStats *out, size_t max) {
     for (size_t i = 0, count = 0; i < cache->pool_room && count < max; i++) {
         if (cache->pools[i]) {
             out[count++] =
-                (GfNamedCacheStats){cache->pools[i]->name, pool_stats(cache, cache->pools[i])};
+                (GfNamedCacheStats){cache->pools[i]->name, gfi_pool_stats(cache, cache->pools[i])};
         }
     }
     return cache->names.count;

@@ -29,7 +29,7 @@ GfiAsset *gfi_asset_find(const GfContent *content, const GfiAssetName *name) {
 /* ---- Freeing. It goes through a list, as a chain of references can be of any length. ---- */
 
 /* Returns the place for the next orphan, so that several keep their order. */
-static GfiAsset **orphan_if_unneeded(GfiAsset **place, GfiAsset *asset) {
+static GfiAsset **gfi_orphan_if_unneeded(GfiAsset **place, GfiAsset *asset) {
     if (asset->pinned || asset->references > 0 || asset->loading || asset->orphaned) {
         return place;
     }
@@ -39,7 +39,7 @@ static GfiAsset **orphan_if_unneeded(GfiAsset **place, GfiAsset *asset) {
     return &asset->next_orphan;
 }
 
-static void destroy_body(GfContent *content, GfiAssetBody *body) {
+static void gfi_destroy_body(GfContent *content, GfiAssetBody *body) {
     const GfiHost *host = &content->source_.host;
     if (body->unload_calls) {
         GfError error = content->error_; /* What a hook does must not hide why a load failed. */
@@ -53,13 +53,13 @@ static void destroy_body(GfContent *content, GfiAssetBody *body) {
     GfiAsset **place = &content->orphans_;
     for (const GfiDependency *link = body->dependencies; link; link = link->next) {
         link->asset->references--;
-        place = orphan_if_unneeded(place, link->asset);
+        place = gfi_orphan_if_unneeded(place, link->asset);
     }
     gfi_payload_free(&content->source_, &body->payload);
     gfi_arena_destroy(&body->arena, host);
 }
 
-static void destroy_asset(GfContent *content, GfiAsset *asset) {
+static void gfi_destroy_asset(GfContent *content, GfiAsset *asset) {
     gfi_names_remove(&content->assets_, asset->key, asset->length);
     if (asset->older) {
         asset->older->newer = asset->newer;
@@ -69,36 +69,36 @@ static void destroy_asset(GfContent *content, GfiAsset *asset) {
     } else if (content->newest_ == asset) {
         content->newest_ = asset->older;
     }
-    destroy_body(content, &asset->body);
+    gfi_destroy_body(content, &asset->body);
     gfi_arena_destroy(&asset->shell, &content->source_.host);
 }
 
-static void free_orphans(GfContent *content) {
+static void gfi_free_orphans(GfContent *content) {
     while (content->orphans_ && !content->unloading_) {
         GfiAsset *asset = content->orphans_;
         content->orphans_ = asset->next_orphan;
-        destroy_asset(content, asset);
+        gfi_destroy_asset(content, asset);
     }
 }
 
 void gfi_asset_release(GfContent *content, GfiAsset *asset) {
     asset->references--;
-    orphan_if_unneeded(&content->orphans_, asset);
-    free_orphans(content);
+    gfi_orphan_if_unneeded(&content->orphans_, asset);
+    gfi_free_orphans(content);
 }
 
 void gfi_asset_unpin(GfContent *content, GfiAsset *asset) {
     GfiAsset **place = &content->orphans_;
     for (GfiAsset *at = asset ? asset : content->newest_; at; at = asset ? NULL : at->older) {
         at->pinned = false;
-        place = orphan_if_unneeded(place, at);
+        place = gfi_orphan_if_unneeded(place, at);
     }
-    free_orphans(content);
+    gfi_free_orphans(content);
 }
 
 /* ---- Loading. ---- */
 
-static GfiAsset *new_asset(GfContent *content, const GfiAssetName *name) {
+static GfiAsset *gfi_new_asset(GfContent *content, const GfiAssetName *name) {
     const GfiHost *host = &content->source_.host;
     GfiArena shell = {0};
     size_t size = name->length + 1;
@@ -118,8 +118,8 @@ static GfiAsset *new_asset(GfContent *content, const GfiAssetName *name) {
     return NULL;
 }
 
-static GfResult fill_body(GfContent *content, GfiAsset *asset, const GfiType *wanted,
-                          GfiPayload *payload, GfiMissing *missing) {
+static GfResult gfi_fill_body(GfContent *content, GfiAsset *asset, const GfiType *wanted,
+                              GfiPayload *payload, GfiMissing *missing) {
     if (payload) {
         return gfi_parse(content, asset, wanted, payload, missing);
     }
@@ -134,7 +134,7 @@ static GfResult fill_body(GfContent *content, GfiAsset *asset, const GfiType *wa
 
 /* Whether `start` is, or refers to, an asset that is being read. Only a reload can put such an
  * asset behind one that has loaded. */
-static bool reaches_loading(const GfContent *content, GfiAsset *start) {
+static bool gfi_reaches_loading(const GfContent *content, GfiAsset *start) {
     if (start->loading || content->reloads_ == 0) {
         return start->loading;
     }
@@ -158,20 +158,20 @@ static bool reaches_loading(const GfContent *content, GfiAsset *start) {
 }
 
 /* The caller holds the asset. */
-static void refresh(GfContent *content, GfiAsset *asset) {
+static void gfi_asset_refresh(GfContent *content, GfiAsset *asset) {
     asset->outdated = false;
     if (gfi_asset_reload(content, asset) != GF_OK && content->reload_error_->code == GF_OK) {
         *content->reload_error_ = content->error_;
     }
 }
 
-static GfiAsset *hold_cached(GfContent *content, GfiAsset *asset, const GfiType *wanted) {
+static GfiAsset *gfi_hold_cached(GfContent *content, GfiAsset *asset, const GfiType *wanted) {
     asset->references++;
     const GfReader *outer = content->reader_;
     if (asset->outdated && outer && outer->file_depth_ < content->max_file_depth_) {
-        refresh(content, asset);
+        gfi_asset_refresh(content, asset);
     }
-    if (reaches_loading(content, asset)) {
+    if (gfi_reaches_loading(content, asset)) {
         gfi_asset_fail(content, GF_ERR_CYCLE, asset->path, "the references form a cycle");
     } else if (wanted && !gfi_type_is(asset->root.type_, wanted)) {
         gfi_fail(&content->error_, GF_ERR_WRONG_TYPE, "'%s': it is loaded as %s, not %s",
@@ -197,15 +197,15 @@ GfiAsset *gfi_asset_parse(GfContent *content, const GfiAssetName *name, const Gf
     }
     GfiAsset *asset = gfi_asset_find(content, name);
     if (asset) {
-        return hold_cached(content, asset, wanted);
+        return gfi_hold_cached(content, asset, wanted);
     }
-    asset = new_asset(content, name);
+    asset = gfi_new_asset(content, name);
     if (!asset) {
         return NULL;
     }
-    if (fill_body(content, asset, wanted, payload, missing) != GF_OK) {
-        destroy_asset(content, asset);
-        free_orphans(content);
+    if (gfi_fill_body(content, asset, wanted, payload, missing) != GF_OK) {
+        gfi_destroy_asset(content, asset);
+        gfi_free_orphans(content);
         return NULL;
     }
     asset->loading = false;
@@ -234,26 +234,26 @@ GfResult gfi_asset_reload(GfContent *content, GfiAsset *asset) {
     memset(root, 0, size);
     asset->loading = true;
     content->reloads_++;
-    GfResult result = fill_body(content, asset, asset->root.type_, NULL, NULL);
+    GfResult result = gfi_fill_body(content, asset, asset->root.type_, NULL, NULL);
     content->reloads_--;
     if (result == GF_OK) {
         memcpy(new_root, root, size);
         memcpy(root, old_root, size);
-        destroy_body(content, &old_body);
+        gfi_destroy_body(content, &old_body);
         memcpy(root, new_root, size);
     } else {
-        destroy_body(content, &asset->body);
+        gfi_destroy_body(content, &asset->body);
         asset->body = old_body;
         memcpy(root, old_root, size);
     }
     gfi_free(host, roots, 2 * size);
     asset->loading = false;
-    orphan_if_unneeded(&content->orphans_, asset); /* A hook may have unloaded it. */
-    free_orphans(content);
+    gfi_orphan_if_unneeded(&content->orphans_, asset); /* A hook may have unloaded it. */
+    gfi_free_orphans(content);
     return result;
 }
 
-static GfiAsset *hold(GfiAsset *asset) {
+static GfiAsset *gfi_asset_hold(GfiAsset *asset) {
     if (asset) {
         asset->references++;
     }
@@ -261,17 +261,17 @@ static GfiAsset *hold(GfiAsset *asset) {
 }
 
 /* Oldest first. Holds keep the place in the list, whatever the reloads and their hooks free. */
-static void refresh_each(GfContent *content, bool only_pinned) {
+static void gfi_refresh_each(GfContent *content, bool only_pinned) {
     GfiAsset *asset = content->newest_;
     while (asset && asset->older) {
         asset = asset->older;
     }
-    for (hold(asset); asset;) {
+    for (gfi_asset_hold(asset); asset;) {
         if (asset->outdated && (asset->pinned || !only_pinned)) {
-            refresh(content, asset);
+            gfi_asset_refresh(content, asset);
         }
         GfiAsset *done = asset;
-        asset = hold(asset->newer);
+        asset = gfi_asset_hold(asset->newer);
         gfi_asset_release(content, done);
     }
 }
@@ -282,6 +282,6 @@ void gfi_asset_reload_all(GfContent *content) {
     for (GfiAsset *asset = content->newest_; asset; asset = asset->older) {
         asset->outdated = true;
     }
-    refresh_each(content, true);
-    refresh_each(content, false);
+    gfi_refresh_each(content, true);
+    gfi_refresh_each(content, false);
 }

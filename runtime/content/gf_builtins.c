@@ -2,53 +2,59 @@
 
 #include "gf_parse.h"
 
-#define SYSTEM "System."
+#define GFI_BUILTINS_SYSTEM "System."
 
-#define TYPE(stem, Type, KIND, space, dotnet_name)                                              \
+#define GFI_BUILTINS_TYPE(stem, Type, KIND, space, dotnet_name)                                 \
     .name = #stem, .readers = GFI_XNA_READER dotnet_name "Reader", .dotnet = space dotnet_name, \
     .kind = GF_ANY_##KIND, .size = sizeof(Type), .align = _Alignof(Type)
 
-#define PLAIN(stem, Type, KIND, space, dotnet_name, word_size)                   \
-    const GfiType gfi_type_##stem = {TYPE(stem, Type, KIND, space, dotnet_name), \
+#define GFI_BUILTINS_PLAIN(stem, Type, KIND, space, dotnet_name, word_size)                   \
+    const GfiType gfi_type_##stem = {GFI_BUILTINS_TYPE(stem, Type, KIND, space, dotnet_name), \
                                      .min_bytes = sizeof(Type), .word = (word_size)}
 
-PLAIN(i8, int8_t, I8, SYSTEM, "SByte", 1);
-PLAIN(i16, int16_t, I16, SYSTEM, "Int16", 2);
-PLAIN(i32, int32_t, I32, SYSTEM, "Int32", 4);
-PLAIN(i64, int64_t, I64, SYSTEM, "Int64", 8);
-PLAIN(u8, uint8_t, U8, SYSTEM, "Byte", 1);
-PLAIN(u16, uint16_t, U16, SYSTEM, "UInt16", 2);
-PLAIN(u32, uint32_t, U32, SYSTEM, "UInt32", 4);
-PLAIN(u64, uint64_t, U64, SYSTEM, "UInt64", 8);
-PLAIN(f32, float, F32, SYSTEM, "Single", 4);
-PLAIN(f64, double, F64, SYSTEM, "Double", 8);
-PLAIN(timespan, GfTimeSpan, TIMESPAN, SYSTEM, "TimeSpan", 8);
-PLAIN(vec2, GfVec2, VEC2, GFI_XNA, "Vector2", 4);
-PLAIN(vec3, GfVec3, VEC3, GFI_XNA, "Vector3", 4);
-PLAIN(vec4, GfVec4, VEC4, GFI_XNA, "Vector4", 4);
-PLAIN(quat, GfQuat, QUAT, GFI_XNA, "Quaternion", 4);
-PLAIN(mat4, GfMat4, MAT4, GFI_XNA, "Matrix", 4);
-PLAIN(point, GfPoint, POINT, GFI_XNA, "Point", 4);
-PLAIN(rect, GfRect, RECT, GFI_XNA, "Rectangle", 4);
-PLAIN(plane, GfPlane, PLANE, GFI_XNA, "Plane", 4);
-PLAIN(ray, GfRay, RAY, GFI_XNA, "Ray", 4);
-PLAIN(box, GfBox, BOX, GFI_XNA, "BoundingBox", 4);
-PLAIN(sphere, GfSphere, SPHERE, GFI_XNA, "BoundingSphere", 4);
+GFI_BUILTINS_PLAIN(i8, int8_t, I8, GFI_BUILTINS_SYSTEM, "SByte", 1);
+GFI_BUILTINS_PLAIN(i16, int16_t, I16, GFI_BUILTINS_SYSTEM, "Int16", 2);
+GFI_BUILTINS_PLAIN(i32, int32_t, I32, GFI_BUILTINS_SYSTEM, "Int32", 4);
+GFI_BUILTINS_PLAIN(i64, int64_t, I64, GFI_BUILTINS_SYSTEM, "Int64", 8);
+GFI_BUILTINS_PLAIN(u8, uint8_t, U8, GFI_BUILTINS_SYSTEM, "Byte", 1);
+GFI_BUILTINS_PLAIN(u16, uint16_t, U16, GFI_BUILTINS_SYSTEM, "UInt16", 2);
+GFI_BUILTINS_PLAIN(u32, uint32_t, U32, GFI_BUILTINS_SYSTEM, "UInt32", 4);
+GFI_BUILTINS_PLAIN(u64, uint64_t, U64, GFI_BUILTINS_SYSTEM, "UInt64", 8);
+GFI_BUILTINS_PLAIN(f32, float, F32, GFI_BUILTINS_SYSTEM, "Single", 4);
+GFI_BUILTINS_PLAIN(f64, double, F64, GFI_BUILTINS_SYSTEM, "Double", 8);
+GFI_BUILTINS_PLAIN(timespan, GfTimeSpan, TIMESPAN, GFI_BUILTINS_SYSTEM, "TimeSpan", 8);
+GFI_BUILTINS_PLAIN(vec2, GfVec2, VEC2, GFI_XNA, "Vector2", 4);
+GFI_BUILTINS_PLAIN(vec3, GfVec3, VEC3, GFI_XNA, "Vector3", 4);
+GFI_BUILTINS_PLAIN(vec4, GfVec4, VEC4, GFI_XNA, "Vector4", 4);
+GFI_BUILTINS_PLAIN(quat, GfQuat, QUAT, GFI_XNA, "Quaternion", 4);
+GFI_BUILTINS_PLAIN(mat4, GfMat4, MAT4, GFI_XNA, "Matrix", 4);
+GFI_BUILTINS_PLAIN(point, GfPoint, POINT, GFI_XNA, "Point", 4);
+GFI_BUILTINS_PLAIN(rect, GfRect, RECT, GFI_XNA, "Rectangle", 4);
+GFI_BUILTINS_PLAIN(plane, GfPlane, PLANE, GFI_XNA, "Plane", 4);
+GFI_BUILTINS_PLAIN(ray, GfRay, RAY, GFI_XNA, "Ray", 4);
+GFI_BUILTINS_PLAIN(box, GfBox, BOX, GFI_XNA, "BoundingBox", 4);
+GFI_BUILTINS_PLAIN(sphere, GfSphere, SPHERE, GFI_XNA, "BoundingSphere", 4);
 /* XNA 3.1 has its Color among the graphics types. */
-PLAIN(color, GfColor, COLOR, GFI_XNA "Graphics.Color|" GFI_XNA, "Color", 1);
+GFI_BUILTINS_PLAIN(color, GfColor, COLOR, GFI_XNA "Graphics.Color|" GFI_XNA, "Color", 1);
 
-const GfiType gfi_type_bool = {TYPE(bool, bool, BOOL, SYSTEM, "Boolean"), .min_bytes = 1};
-const GfiType gfi_type_char = {TYPE(char, uint16_t, CHAR, SYSTEM, "Char"), .min_bytes = 1};
-const GfiType gfi_type_datetime = {TYPE(datetime, GfDateTime, DATETIME, SYSTEM, "DateTime"),
-                                   .min_bytes = 8};
-const GfiType gfi_type_decimal = {TYPE(decimal, GfDecimal, DECIMAL, SYSTEM, "Decimal"),
-                                  .min_bytes = 16};
-const GfiType gfi_type_string = {TYPE(string, GfString, STRING, SYSTEM, "String"),
-                                 .storage = GFI_VIEW};
-const GfiType gfi_type_curve = {TYPE(curve, GfCurve, CURVE, GFI_XNA, "Curve"),
+const GfiType gfi_type_bool = {GFI_BUILTINS_TYPE(bool, bool, BOOL, GFI_BUILTINS_SYSTEM, "Boolean"),
+                               .min_bytes = 1};
+const GfiType gfi_type_char = {GFI_BUILTINS_TYPE(char, uint16_t, CHAR, GFI_BUILTINS_SYSTEM, "Char"),
+                               .min_bytes = 1};
+const GfiType gfi_type_datetime = {
+    GFI_BUILTINS_TYPE(datetime, GfDateTime, DATETIME, GFI_BUILTINS_SYSTEM, "DateTime"),
+    .min_bytes = 8};
+const GfiType gfi_type_decimal = {
+    GFI_BUILTINS_TYPE(decimal, GfDecimal, DECIMAL, GFI_BUILTINS_SYSTEM, "Decimal"),
+    .min_bytes = 16};
+const GfiType gfi_type_string = {
+    GFI_BUILTINS_TYPE(string, GfString, STRING, GFI_BUILTINS_SYSTEM, "String"),
+    .storage = GFI_VIEW};
+const GfiType gfi_type_curve = {GFI_BUILTINS_TYPE(curve, GfCurve, CURVE, GFI_XNA, "Curve"),
                                 .storage = GFI_POINTER};
-const GfiType gfi_type_frustum = {TYPE(frustum, GfFrustum, FRUSTUM, GFI_XNA, "BoundingFrustum"),
-                                  .storage = GFI_POINTER, .word = 4};
+const GfiType gfi_type_frustum = {
+    GFI_BUILTINS_TYPE(frustum, GfFrustum, FRUSTUM, GFI_XNA, "BoundingFrustum"),
+    .storage = GFI_POINTER, .word = 4};
 
 const GfiType gfi_type_bytes = {
     .name = "bytes",
@@ -114,11 +120,11 @@ GfiType *gfi_make_collection(GfReader *reader, GfiArena *arena, GfAnyKind kind, 
     return type;
 }
 
-static size_t member_min_bytes(const GfiType *type) {
+static size_t gfi_member_min_bytes(const GfiType *type) {
     return !type ? 0 : type->storage == GFI_VALUE ? type->min_bytes : 1;
 }
 
-static void read_view(GfReader *reader, const GfiType *type, void *out, const char *field) {
+static void gfi_read_view(GfReader *reader, const GfiType *type, void *out, const char *field) {
     /* A collection inside another has no reader name to compare, so its type is looked up. */
     const void *view = type->readers ? NULL : gfi_read_object(reader, type, field);
     if (view) {
@@ -128,11 +134,11 @@ static void read_view(GfReader *reader, const GfiType *type, void *out, const ch
     }
 }
 
-static void read_member(GfReader *reader, const GfiType *type, void *out, const char *field) {
+static void gfi_read_member(GfReader *reader, const GfiType *type, void *out, const char *field) {
     if (type->storage == GFI_VALUE) {
         gfi_read_value(reader, type, out, field);
     } else if (type->storage == GFI_VIEW) {
-        read_view(reader, type, out, field);
+        gfi_read_view(reader, type, out, field);
     } else if (type->storage == GFI_ANY) {
         *(GfAny *)out = gf_read_any(reader, field);
     } else {
@@ -142,35 +148,37 @@ static void read_member(GfReader *reader, const GfiType *type, void *out, const 
 }
 
 /* Reads `count` items, which gfi_reader_claim has allowed. */
-static GfiItems read_entries(GfReader *reader, const GfiType *type, size_t count,
-                             const char *field) {
+static GfiItems gfi_read_entries(GfReader *reader, const GfiType *type, size_t count,
+                                 const char *field) {
     GfiPairLayout layout = gfi_item_layout(type->kind, type->key, type->item);
     gfi_reader_enter(reader, field);
     char *entries = gf_reader_alloc(reader, count, layout.size, layout.align, field);
     for (size_t i = 0; i < count && gf_reader_ok(reader); i++) {
         if (type->key) {
-            read_member(reader, type->key, entries + i * layout.size, field);
+            gfi_read_member(reader, type->key, entries + i * layout.size, field);
         }
-        read_member(reader, type->item, entries + i * layout.size + layout.value_offset, field);
+        gfi_read_member(reader, type->item, entries + i * layout.size + layout.value_offset, field);
     }
     gfi_reader_leave(reader);
     return (GfiItems){entries, entries ? count : 0};
 }
 
-static void read_collection(GfReader *reader, const GfiType *type, void *out, const char *field) {
+static void gfi_read_collection(GfReader *reader, const GfiType *type, void *out,
+                                const char *field) {
     const GfiType *key = type->key, *item = type->item;
     GfiItems all;
     if (!key && item->word && item->storage == GFI_VALUE) {
         all.items = gfi_read_plain(reader, &all.count, item->size, item->align, item->word, field);
     } else {
-        size_t count = gf_read_count(reader, member_min_bytes(key) + member_min_bytes(item), field);
-        all = read_entries(reader, type, count, field);
+        size_t count =
+            gf_read_count(reader, gfi_member_min_bytes(key) + gfi_member_min_bytes(item), field);
+        all = gfi_read_entries(reader, type, count, field);
     }
     memcpy(out, &all, sizeof all);
 }
 
-static void read_multi_array(GfReader *reader, const GfiType *type, GfiMultiArray *array,
-                             const char *field) {
+static void gfi_read_multi_array(GfReader *reader, const GfiType *type, GfiMultiArray *array,
+                                 const char *field) {
     const uint8_t *at = reader->at_;
     array->extents = gfi_read_plain(reader, &array->rank, 4, 4, 4, field);
     uint64_t count = array->rank > 0;
@@ -178,20 +186,20 @@ static void read_multi_array(GfReader *reader, const GfiType *type, GfiMultiArra
         count *= array->extents[axis];
         count = count > UINT32_MAX ? UINT32_MAX : count; /* Too many still, with no overflow. */
     }
-    size_t claimed = gfi_reader_claim(reader, at, count, member_min_bytes(type->item), field);
-    array->all = read_entries(reader, type, claimed, field);
+    size_t claimed = gfi_reader_claim(reader, at, count, gfi_member_min_bytes(type->item), field);
+    array->all = gfi_read_entries(reader, type, claimed, field);
 }
 
-static void read_optional(GfReader *reader, const GfiType *type, void *out, const char *field) {
+static void gfi_read_optional(GfReader *reader, const GfiType *type, void *out, const char *field) {
     bool *has_value = out;
     *has_value = gf_read_bool(reader, field);
     if (*has_value) {
         size_t offset = gfi_item_layout(type->kind, NULL, type->item).value_offset;
-        read_member(reader, type->item, (char *)out + offset, field);
+        gfi_read_member(reader, type->item, (char *)out + offset, field);
     }
 }
 
-static void read_curve(GfReader *reader, GfCurve *curve, const char *field) {
+static void gfi_read_curve(GfReader *reader, GfCurve *curve, const char *field) {
     curve->pre_loop = gf_read_i32(reader, field);
     curve->post_loop = gf_read_i32(reader, field);
     curve->keys.items = gfi_read_plain(reader, &curve->keys.count, sizeof(GfCurveKey), 4, 4, field);
@@ -206,13 +214,13 @@ void gfi_read_value(GfReader *reader, const GfiType *type, void *out, const char
     case GF_ANY_LIST:
     case GF_ANY_ARRAY:
     case GF_ANY_MAP:
-        read_collection(reader, type, out, field);
+        gfi_read_collection(reader, type, out, field);
         break;
     case GF_ANY_MULTI_ARRAY:
-        read_multi_array(reader, type, out, field);
+        gfi_read_multi_array(reader, type, out, field);
         break;
     case GF_ANY_OPTIONAL:
-        read_optional(reader, type, out, field);
+        gfi_read_optional(reader, type, out, field);
         break;
     case GF_ANY_BOOL:
         *(bool *)out = gf_read_bool(reader, field);
@@ -233,7 +241,7 @@ void gfi_read_value(GfReader *reader, const GfiType *type, void *out, const char
         *(GfBytes *)out = gf_read_bytes(reader, field);
         break;
     case GF_ANY_CURVE:
-        read_curve(reader, out, field);
+        gfi_read_curve(reader, out, field);
         break;
     default:
         gfi_read_words(reader, out, type->size, type->word, field);

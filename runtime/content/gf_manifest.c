@@ -6,37 +6,42 @@
 
 #include "gf_builtins.h"
 
-enum { SMALLEST_ENTRY = 5, LONGEST_NAME = 16384, DEEPEST_NAME = 16, MOST_TYPES_MADE = 4096 };
+enum {
+    GFI_SMALLEST_ENTRY = 5,
+    GFI_LONGEST_NAME = 16384,
+    GFI_DEEPEST_NAME = 16,
+    GFI_MOST_TYPES_MADE = 4096
+};
 
 /* A stretch of a reader's name. */
-typedef struct Span {
+typedef struct GfiManifestSpan {
     const char *text;
     size_t length;
-} Span;
+} GfiManifestSpan;
 
 /* One lookup. `unknown` is the data type that it failed on, if it got that far. */
-typedef struct Search {
+typedef struct GfiManifestSearch {
     GfReader *reader;
     GfiArena *arena;
     const char *field;
     size_t depth;
-    Span unknown;
-} Search;
+    GfiManifestSpan unknown;
+} GfiManifestSearch;
 
 void gfi_manifest_read(GfReader *reader) {
     static const char field[] = "the readers";
     const uint8_t *at = reader->at_;
     size_t count = gf_read_varint(reader, field);
-    count = gfi_reader_claim(reader, at, count, SMALLEST_ENTRY, field);
+    count = gfi_reader_claim(reader, at, count, GFI_SMALLEST_ENTRY, field);
     reader->manifest_ = gfi_reader_scratch(reader, count, sizeof *reader->manifest_, field);
     for (size_t i = 0; i < count && gf_reader_ok(reader); i++) {
         GfiManifestEntry *entry = &reader->manifest_[i];
         at = reader->at_;
         entry->stored = gfi_read_text(reader, field);
         entry->version = gf_read_i32(reader, field);
-        if (entry->stored.size > LONGEST_NAME) {
+        if (entry->stored.size > GFI_LONGEST_NAME) {
             gfi_reader_fail_at(reader, at, GF_ERR_LIMIT, field, "a name is longer than %d bytes",
-                               LONGEST_NAME);
+                               GFI_LONGEST_NAME);
         }
         char *name = gfi_reader_scratch(reader, entry->stored.size + 1, 1, field);
         if (name) {
@@ -66,34 +71,35 @@ GfiManifestEntry *gfi_manifest_select(GfReader *reader, const char *field) {
 
 /* ---- Collections, put together from the types of their items. ---- */
 
-static bool skip(Span *span, const char *prefix) {
+static bool gfi_manifest_skip(GfiManifestSpan *span, const char *prefix) {
     size_t length = strlen(prefix);
     if (span->length < length || memcmp(span->text, prefix, length) != 0) {
         return false;
     }
-    *span = (Span){span->text + length, span->length - length};
+    *span = (GfiManifestSpan){span->text + length, span->length - length};
     return true;
 }
 
-static Span skip_argument(Span *span) {
+static GfiManifestSpan gfi_skip_argument(GfiManifestSpan *span) {
     size_t length = gfi_argument_length(span->text);
-    Span argument = {span->text, length < span->length ? length : span->length};
-    *span = (Span){span->text + argument.length, span->length - argument.length};
+    GfiManifestSpan argument = {span->text, length < span->length ? length : span->length};
+    *span = (GfiManifestSpan){span->text + argument.length, span->length - argument.length};
     return argument;
 }
 
-static const GfiType *find_data_type(Search *search, Span name);
+static const GfiType *gfi_find_data_type(GfiManifestSearch *search, GfiManifestSpan name);
 
-static GfiType *make_collection(Search *search, GfAnyKind kind, Span key_name, Span item_name) {
-    if (search->depth == DEEPEST_NAME || ++search->reader->types_made_ > MOST_TYPES_MADE) {
+static GfiType *gfi_manifest_make_collection(GfiManifestSearch *search, GfAnyKind kind,
+                                             GfiManifestSpan key_name, GfiManifestSpan item_name) {
+    if (search->depth == GFI_DEEPEST_NAME || ++search->reader->types_made_ > GFI_MOST_TYPES_MADE) {
         gf_reader_fail(search->reader, GF_ERR_LIMIT, search->field,
-                       "collection types nest deeper than %d, or number more than %d", DEEPEST_NAME,
-                       MOST_TYPES_MADE);
+                       "collection types nest deeper than %d, or number more than %d",
+                       GFI_DEEPEST_NAME, GFI_MOST_TYPES_MADE);
         return NULL;
     }
     search->depth++;
-    const GfiType *key = key_name.text ? find_data_type(search, key_name) : NULL;
-    const GfiType *item = key || !key_name.text ? find_data_type(search, item_name) : NULL;
+    const GfiType *key = key_name.text ? gfi_find_data_type(search, key_name) : NULL;
+    const GfiType *item = key || !key_name.text ? gfi_find_data_type(search, item_name) : NULL;
     search->depth--;
     return item ? gfi_make_collection(search->reader, search->arena, kind, key, item, search->field)
                 : NULL;
@@ -101,7 +107,7 @@ static GfiType *make_collection(Search *search, GfAnyKind kind, Span key_name, S
 
 /* `name` is a reader's or a data type's. NULL if it is neither a collection nor made of known
  * types. */
-static GfiType *find_collection(Search *search, Span name) {
+static GfiType *gfi_find_collection(GfiManifestSearch *search, GfiManifestSpan name) {
     static const struct {
         const char *prefix;
         GfAnyKind kind;
@@ -115,7 +121,7 @@ static GfiType *find_collection(Search *search, Span name) {
         {"System.Collections.Generic.Dictionary`2[[", GF_ANY_MAP},
         {"System.Nullable`1[[", GF_ANY_OPTIONAL},
     };
-    Span key = {NULL, 0};
+    GfiManifestSpan key = {NULL, 0};
     /* An array's name ends in "[]", or in "[,]" with a comma for each further axis. */
     size_t end = name.length > 2 && name.text[name.length - 1] == ']' ? name.length - 2 : 0;
     while (end > 0 && name.text[end] == ',') {
@@ -123,24 +129,24 @@ static GfiType *find_collection(Search *search, Span name) {
     }
     if (end > 0 && name.text[end] == '[') {
         GfAnyKind kind = end == name.length - 2 ? GF_ANY_ARRAY : GF_ANY_MULTI_ARRAY;
-        return make_collection(search, kind, key, (Span){name.text, end});
+        return gfi_manifest_make_collection(search, kind, key, (GfiManifestSpan){name.text, end});
     }
     for (size_t i = 0; i < sizeof generics / sizeof *generics; i++) {
-        if (!skip(&name, generics[i].prefix)) {
+        if (!gfi_manifest_skip(&name, generics[i].prefix)) {
             continue;
         }
         if (generics[i].kind == GF_ANY_MAP) {
-            key = skip_argument(&name);
-            skip(&name, "],[");
+            key = gfi_skip_argument(&name);
+            gfi_manifest_skip(&name, "],[");
         }
-        Span item = skip_argument(&name);
-        bool whole = skip(&name, "]]") && name.length == 0;
-        return whole ? make_collection(search, generics[i].kind, key, item) : NULL;
+        GfiManifestSpan item = gfi_skip_argument(&name);
+        bool whole = gfi_manifest_skip(&name, "]]") && name.length == 0;
+        return whole ? gfi_manifest_make_collection(search, generics[i].kind, key, item) : NULL;
     }
     return NULL;
 }
 
-static const GfiType *find_data_type(Search *search, Span name) {
+static const GfiType *gfi_find_data_type(GfiManifestSearch *search, GfiManifestSpan name) {
     const GfContent *content = search->reader->content_;
     for (const GfiType *const *type = gfi_builtin_types; *type; type++) {
         if (gfi_name_matches((*type)->dotnet, name.text, name.length)) {
@@ -156,17 +162,18 @@ static const GfiType *find_data_type(Search *search, Span name) {
         }
     }
     search->unknown = name;
-    return find_collection(search, name);
+    return gfi_find_collection(search, name);
 }
 
 /* ---- Readers. ---- */
 
-static int compare_reader(const void *name, const void *reader) {
+static int gfi_compare_reader(const void *name, const void *reader) {
     return strcmp(name, ((const GfiSchemaReader *)reader)->name);
 }
 
 /* The first schema with a `wanted` by that name wins, then a built-in type. */
-static const GfiType *find_reader(Search *search, const char *name, const GfiType *wanted) {
+static const GfiType *gfi_find_reader(GfiManifestSearch *search, const char *name,
+                                      const GfiType *wanted) {
     const GfContent *content = search->reader->content_;
     size_t length = strlen(name);
     const GfiType *other = NULL;
@@ -174,7 +181,7 @@ static const GfiType *find_reader(Search *search, const char *name, const GfiTyp
         const GfiSchema *schema = content->schemas_[i];
         const GfiSchemaReader *found = schema->reader_count
                                            ? bsearch(name, schema->readers, schema->reader_count,
-                                                     sizeof *schema->readers, compare_reader)
+                                                     sizeof *schema->readers, gfi_compare_reader)
                                            : NULL;
         if (found && (!wanted || gfi_type_is(found->type, wanted))) {
             return found->type;
@@ -189,7 +196,7 @@ static const GfiType *find_reader(Search *search, const char *name, const GfiTyp
     if (strncmp(name, GFI_XNA_READER, strlen(GFI_XNA_READER)) != 0) {
         return other;
     }
-    GfiType *made = find_collection(search, (Span){name, length});
+    GfiType *made = gfi_find_collection(search, (GfiManifestSpan){name, length});
     char *readers =
         made ? gfi_reader_take(search->reader, search->arena, 0, 1, length + 1, 1, search->field)
              : NULL;
@@ -201,7 +208,7 @@ static const GfiType *find_reader(Search *search, const char *name, const GfiTyp
 }
 
 /* The last identifier before any generic arguments, without "Reader". */
-static Span short_name(Span name) {
+static GfiManifestSpan gfi_short_name(GfiManifestSpan name) {
     size_t end = strcspn(name.text, "`[]");
     size_t start = end = end < name.length ? end : name.length;
     while (start > 0 &&
@@ -211,10 +218,10 @@ static Span short_name(Span name) {
     if (end - start > 6 && memcmp(name.text + end - 6, "Reader", 6) == 0) {
         end -= 6;
     }
-    return (Span){name.text + start, end - start};
+    return (GfiManifestSpan){name.text + start, end - start};
 }
 
-static bool is_stock(Span name) {
+static bool gfi_is_stock(GfiManifestSpan name) {
     return gfi_name_matches("Texture2D|Texture3D|TextureCube|SpriteFont|SoundEffect|Song|Video|"
                             "Effect|BasicEffect|AlphaTestEffect|DualTextureEffect|SkinnedEffect|"
                             "EnvironmentMapEffect|EffectMaterial|VertexDeclaration|VertexBuffer|"
@@ -223,30 +230,32 @@ static bool is_stock(Span name) {
 }
 
 /* A collection's name does not say that its items are enums, but their own reader is listed too. */
-static bool lists_enum(const GfReader *reader, Span name) {
+static bool gfi_lists_enum(const GfReader *reader, GfiManifestSpan name) {
     for (size_t i = 0; i < reader->manifest_count_; i++) {
-        Span listed = {reader->manifest_[i].name, strlen(reader->manifest_[i].name)};
-        if (skip(&listed, GFI_XNA_READER "EnumReader`1[[") && listed.length == name.length + 2 &&
-            memcmp(listed.text, name.text, name.length) == 0) {
+        GfiManifestSpan listed = {reader->manifest_[i].name, strlen(reader->manifest_[i].name)};
+        if (gfi_manifest_skip(&listed, GFI_XNA_READER "EnumReader`1[[") &&
+            listed.length == name.length + 2 && memcmp(listed.text, name.text, name.length) == 0) {
             return true;
         }
     }
     return false;
 }
 
-static void suggest_entry(char *out, size_t size, const char *reader_name, const Search *search) {
-    Span unknown = search->unknown;
-    Span name = unknown.text ? unknown : (Span){reader_name, strlen(reader_name)};
-    bool is_enum = skip(&name, GFI_XNA_READER "EnumReader`1[[");
-    bool is_data = is_enum || skip(&name, GFI_XNA_READER "ReflectiveReader`1[[");
-    name = is_data ? skip_argument(&name) : name;
-    Span entry = short_name(name), rest = name;
-    if (skip(&rest, GFI_XNA) && is_stock(entry)) {
+static void gfi_suggest_entry(char *out, size_t size, const char *reader_name,
+                              const GfiManifestSearch *search) {
+    GfiManifestSpan unknown = search->unknown;
+    GfiManifestSpan name =
+        unknown.text ? unknown : (GfiManifestSpan){reader_name, strlen(reader_name)};
+    bool is_enum = gfi_manifest_skip(&name, GFI_XNA_READER "EnumReader`1[[");
+    bool is_data = is_enum || gfi_manifest_skip(&name, GFI_XNA_READER "ReflectiveReader`1[[");
+    name = is_data ? gfi_skip_argument(&name) : name;
+    GfiManifestSpan entry = gfi_short_name(name), rest = name;
+    if (gfi_manifest_skip(&rest, GFI_XNA) && gfi_is_stock(entry)) {
         snprintf(out, size, "[content.Gf%.*s]", (int)entry.length, entry.text);
         return;
     }
     is_data = is_data || unknown.text;
-    is_enum = is_enum || lists_enum(search->reader, name);
+    is_enum = is_enum || gfi_lists_enum(search->reader, name);
     snprintf(out, size, "[%s.%.*s] %s = \"%.*s\"%s", is_enum ? "enum" : "content",
              (int)entry.length, entry.text,
              is_enum   ? "dotnet"
@@ -255,8 +264,9 @@ static void suggest_entry(char *out, size_t size, const char *reader_name, const
              (int)name.length, name.text, is_data && !is_enum ? " (or struct = ...)" : "");
 }
 
-GFI_NOINLINE static void refuse(const Search *search, const uint8_t *at, const char *name,
-                                const GfiType *found, const GfiType *wanted) {
+GFI_NOINLINE static void gfi_manifest_refuse(const GfiManifestSearch *search, const uint8_t *at,
+                                             const char *name, const GfiType *found,
+                                             const GfiType *wanted) {
     if (found) {
         gfi_reader_fail_at(search->reader, at, GF_ERR_WRONG_TYPE, search->field,
                            "the file holds %s, not %s; its reader is %s", found->name, wanted->name,
@@ -264,13 +274,13 @@ GFI_NOINLINE static void refuse(const Search *search, const uint8_t *at, const c
         return;
     }
     char entry[512];
-    suggest_entry(entry, sizeof entry, name, search);
+    gfi_suggest_entry(entry, sizeof entry, name, search);
     gfi_reader_fail_at(search->reader, at, GF_ERR_UNKNOWN_READER, search->field,
                        "unknown reader %.300s%s%s; add to the schema: %s", name,
                        wanted ? " in place of " : "", wanted ? wanted->name : "", entry);
 }
 
-static bool reads(GfiManifestEntry *entry, const GfiType *type) {
+static bool gfi_manifest_reads(GfiManifestEntry *entry, const GfiType *type) {
     if (entry->wanted == type) {
         return entry->type == type;
     }
@@ -283,16 +293,17 @@ static bool reads(GfiManifestEntry *entry, const GfiType *type) {
 
 const GfiType *gfi_manifest_type(GfReader *reader, const uint8_t *at, GfiManifestEntry *entry,
                                  const GfiType *wanted, GfiArena *arena, const char *field) {
-    if (wanted ? entry->wanted == wanted || reads(entry, wanted) : entry->any_type != NULL) {
+    if (wanted ? entry->wanted == wanted || gfi_manifest_reads(entry, wanted)
+               : entry->any_type != NULL) {
         return wanted ? entry->type : entry->any_type;
     }
     if (wanted && gfi_type_is(entry->type, wanted)) {
         return entry->type;
     }
-    Search search = {.reader = reader, .arena = arena, .field = field};
-    const GfiType *type = find_reader(&search, entry->name, wanted);
+    GfiManifestSearch search = {.reader = reader, .arena = arena, .field = field};
+    const GfiType *type = gfi_find_reader(&search, entry->name, wanted);
     if (!type || (wanted && !gfi_type_is(type, wanted))) {
-        refuse(&search, at, entry->name, type, wanted);
+        gfi_manifest_refuse(&search, at, entry->name, type, wanted);
         return NULL;
     }
     if (!wanted) {
@@ -304,7 +315,7 @@ const GfiType *gfi_manifest_type(GfReader *reader, const uint8_t *at, GfiManifes
 
 bool gfi_manifest_is(GfReader *reader, const uint8_t *at, GfiManifestEntry *entry,
                      const GfiType *type, const char *field) {
-    if (reads(entry, type)) {
+    if (gfi_manifest_reads(entry, type)) {
         return true;
     }
     gfi_reader_fail_at(reader, at, GF_ERR_WRONG_TYPE, field,
@@ -313,16 +324,16 @@ bool gfi_manifest_is(GfReader *reader, const uint8_t *at, GfiManifestEntry *entr
     return false;
 }
 
-static bool has_schema_layout(const GfiType *type) {
+static bool gfi_has_schema_layout(const GfiType *type) {
     return type && (type->kind == GF_ANY_OBJECT
                         ? !type->stock && type->storage != GFI_ANY
-                        : has_schema_layout(type->key) || has_schema_layout(type->item));
+                        : gfi_has_schema_layout(type->key) || gfi_has_schema_layout(type->item));
 }
 
 bool gfi_manifest_used_schema(const GfReader *reader) {
     for (size_t i = 0; i < reader->manifest_count_; i++) {
         const GfiManifestEntry *entry = &reader->manifest_[i];
-        if (has_schema_layout(entry->type) || has_schema_layout(entry->any_type)) {
+        if (gfi_has_schema_layout(entry->type) || gfi_has_schema_layout(entry->any_type)) {
             return true;
         }
     }

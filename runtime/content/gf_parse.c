@@ -3,11 +3,12 @@
 #include "gf_manifest.h"
 #include "gf_resources.h"
 
-enum { FREE_ITEMS = 65536, LONGEST_CAUSE = 640 };
+enum { GFI_FREE_ITEMS = 65536, GFI_LONGEST_CAUSE = 640 };
 
-static const GfAny null_any = {NULL, NULL};
+static const GfAny gfi_parse_null_any = {NULL, NULL};
 
-static void *new_object(GfReader *reader, GfiArena *arena, const GfiType *type, const char *field) {
+static void *gfi_new_object(GfReader *reader, GfiArena *arena, const GfiType *type,
+                            const char *field) {
     size_t align = type->align > _Alignof(GfiType *) ? type->align : _Alignof(GfiType *);
     const GfiType **object =
         gfi_reader_take(reader, arena, sizeof(GfiType *), 1, type->size, align, field);
@@ -19,7 +20,7 @@ static void *new_object(GfReader *reader, GfiArena *arena, const GfiType *type, 
 }
 
 void *gfi_reader_new(GfReader *reader, const GfiType *type, const char *field) {
-    return new_object(reader, &reader->asset_->body.arena, type, field);
+    return gfi_new_object(reader, &reader->asset_->body.arena, type, field);
 }
 
 void *gfi_read_new(GfReader *reader, const GfiType *type, const char *field) {
@@ -45,36 +46,36 @@ bool gfi_reader_name(GfReader *reader, const uint8_t *at, GfString text, GfiAsse
     return !fault;
 }
 
-static void fail_with_cause(GfReader *reader, const uint8_t *at, const char *field) {
+static void gfi_fail_with_cause(GfReader *reader, const uint8_t *at, const char *field) {
     const GfError *error = &reader->content_->error_;
     size_t length = strlen(error->message);
     /* The first cause comes last, so a long chain loses its middle. */
-    size_t skip = length > LONGEST_CAUSE ? length - LONGEST_CAUSE : 0;
+    size_t skip = length > GFI_LONGEST_CAUSE ? length - GFI_LONGEST_CAUSE : 0;
     gfi_reader_fail_at(reader, at, error->code, field, "needs %s%s", skip ? "..." : "",
                        error->message + skip);
 }
 
-GFI_NOINLINE static GfAny read_external(GfReader *reader, const GfiType *wanted,
-                                        const char *field) {
+GFI_NOINLINE static GfAny gfi_read_external(GfReader *reader, const GfiType *wanted,
+                                            const char *field) {
     const uint8_t *at = reader->at_;
     GfString text = gfi_read_text(reader, field);
     GfiAssetName name;
     if (text.size == 0 || !gfi_reader_name(reader, at, text, &name, field)) {
-        return null_any;
+        return gfi_parse_null_any;
     }
     if (reader->missing_ && !gfi_asset_find(reader->content_, &name)) {
         reader->missing_->count++;
         reader->missing_->add(reader->missing_->user, &name, wanted);
-        return null_any;
+        return gfi_parse_null_any;
     }
     GfiDependency *link = gf_reader_alloc(reader, 1, sizeof *link, _Alignof(GfiDependency), field);
     if (!link) {
-        return null_any;
+        return gfi_parse_null_any;
     }
     link->asset = gfi_asset_parse(reader->content_, &name, wanted, NULL, NULL);
     if (!link->asset) {
-        fail_with_cause(reader, at, field);
-        return null_any;
+        gfi_fail_with_cause(reader, at, field);
+        return gfi_parse_null_any;
     }
     link->next = reader->asset_->body.dependencies;
     reader->asset_->body.dependencies = link;
@@ -83,26 +84,26 @@ GFI_NOINLINE static GfAny read_external(GfReader *reader, const GfiType *wanted,
 
 /* ---- Objects after an index. ---- */
 
-static GfAny read_indexed(GfReader *reader, const GfiType *wanted, const char *field) {
+static GfAny gfi_read_indexed(GfReader *reader, const GfiType *wanted, const char *field) {
     const uint8_t *at = reader->at_;
     GfiManifestEntry *entry = gfi_manifest_select(reader, field);
     if (!entry) {
-        return null_any;
+        return gfi_parse_null_any;
     }
     if (entry->external) {
-        return read_external(reader, wanted, field);
+        return gfi_read_external(reader, wanted, field);
     }
     const GfiType *type =
         gfi_manifest_type(reader, at, entry, wanted, &reader->asset_->body.arena, field);
-    return type ? gfi_object_any(gfi_read_new(reader, type, field)) : null_any;
+    return type ? gfi_object_any(gfi_read_new(reader, type, field)) : gfi_parse_null_any;
 }
 
 GfAny gf_read_any(GfReader *reader, const char *field) {
-    return read_indexed(reader, NULL, field);
+    return gfi_read_indexed(reader, NULL, field);
 }
 
 GfAny gf_read_asset(GfReader *reader, const char *field) {
-    return read_external(reader, NULL, field);
+    return gfi_read_external(reader, NULL, field);
 }
 
 const char *gf_read_index(GfReader *reader, const char *field) {
@@ -122,11 +123,11 @@ GfString gfi_read_string_object(GfReader *reader, const char *field) {
 }
 
 void *gfi_read_object(GfReader *reader, const GfiType *type, const char *field) {
-    return read_indexed(reader, type, field).value_;
+    return gfi_read_indexed(reader, type, field).value_;
 }
 
 void *gfi_read_asset(GfReader *reader, const GfiType *type, const char *field) {
-    return read_external(reader, type, field).value_;
+    return gfi_read_external(reader, type, field).value_;
 }
 
 void *gfi_read_asset_member(GfReader *reader, const GfiType *type, const char *field) {
@@ -140,7 +141,7 @@ GfAny gfi_read_any_asset_member(GfReader *reader, const char *field) {
 
 /* ---- A whole payload. ---- */
 
-static void read_root(GfReader *reader, const GfiType *wanted) {
+static void gfi_read_root(GfReader *reader, const GfiType *wanted) {
     static const char field[] = "the root";
     GfiAsset *asset = reader->asset_;
     const uint8_t *at = reader->at_;
@@ -153,24 +154,25 @@ static void read_root(GfReader *reader, const GfiType *wanted) {
         gfi_manifest_is(reader, at, entry, asset->root.type_, field);
     } else {
         const GfiType *type = gfi_manifest_type(reader, at, entry, wanted, &asset->shell, field);
-        asset->root = gfi_object_any(type ? new_object(reader, &asset->shell, type, field) : NULL);
+        asset->root =
+            gfi_object_any(type ? gfi_new_object(reader, &asset->shell, type, field) : NULL);
     }
     if (gf_reader_ok(reader)) {
         gfi_read_value(reader, asset->root.type_, asset->root.value_, asset->root.type_->name);
     }
 }
 
-static void read_resources(GfReader *reader, const GfiType *wanted) {
+static void gfi_read_resources(GfReader *reader, const GfiType *wanted) {
     reader->resources_ = reader->resource_ = gfi_reader_scratch(
         reader, reader->shared_count_ + 1, sizeof(GfiResource), "the shared resources");
     if (!reader->resources_) {
         return;
     }
-    read_root(reader, wanted);
+    gfi_read_root(reader, wanted);
     for (size_t i = 1; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
         GfiResource *resource = reader->resource_ = &reader->resources_[i];
-        resource->value = read_indexed(reader, resource->wanted,
-                                       resource->field ? resource->field : "a shared resource");
+        resource->value = gfi_read_indexed(reader, resource->wanted,
+                                           resource->field ? resource->field : "a shared resource");
     }
     /* No object carries its length, so this is the only sign of a schema that lacks a field. */
     if (reader->at_ != reader->end_ && gfi_manifest_used_schema(reader)) {
@@ -180,7 +182,8 @@ static void read_resources(GfReader *reader, const GfiType *wanted) {
     }
 }
 
-static void begin(GfReader *reader, GfContent *content, const char *name, GfiPayload *payload) {
+static void gfi_parse_begin(GfReader *reader, GfContent *content, const char *name,
+                            GfiPayload *payload) {
     size_t size = payload->header.payload_size;
     *reader = (GfReader){
         .at_ = payload->data,
@@ -192,14 +195,14 @@ static void begin(GfReader *reader, GfContent *content, const char *name, GfiPay
         .file_depth_ = content->reader_ ? content->reader_->file_depth_ + 1 : 1,
         .memory_ = content->max_asset_memory_,
         .unclaimed_ = size,
-        .free_items_ = size + FREE_ITEMS,
+        .free_items_ = size + GFI_FREE_ITEMS,
     };
 }
 
 GfResult gfi_parse(GfContent *content, GfiAsset *asset, const GfiType *wanted, GfiPayload *payload,
                    GfiMissing *missing) {
     GfReader reader, *outer = content->reader_;
-    begin(&reader, content, asset->path, payload);
+    gfi_parse_begin(&reader, content, asset->path, payload);
     reader.asset_ = asset;
     reader.missing_ = missing;
     content->reader_ = &reader;
@@ -209,7 +212,7 @@ GfResult gfi_parse(GfContent *content, GfiAsset *asset, const GfiType *wanted, G
                        content->max_file_depth_);
     }
     gfi_manifest_read(&reader);
-    read_resources(&reader, wanted);
+    gfi_read_resources(&reader, wanted);
     if (gfi_reader_is_waiting(&reader) && gf_reader_ok(&reader)) {
         gfi_reader_restore(&reader);
         reader.result_ = gfi_asset_fail(content, GF_ERR_NOT_FOUND, asset->path,
@@ -231,7 +234,7 @@ GfResult gfi_parse(GfContent *content, GfiAsset *asset, const GfiType *wanted, G
 GfResult gfi_inspect(GfContent *content, const char *name, GfiPayload *payload,
                      void (*visit)(const GfXnbInfo *info, void *user), void *user) {
     GfReader reader;
-    begin(&reader, content, name, payload);
+    gfi_parse_begin(&reader, content, name, payload);
     gfi_manifest_read(&reader);
     const GfiManifestEntry *root = gfi_manifest_select(&reader, "the root");
     size_t count = reader.manifest_count_;

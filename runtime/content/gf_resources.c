@@ -12,14 +12,14 @@ typedef struct GfiSharedReference {
     const char *field;
     const uint8_t *at;
     struct GfiSharedReference *next;
-} Reference;
+} GfiResourcesReference;
 
 typedef struct GfiLateCheck {
     void (*check)(GfReader *reader, const void *object);
     const void *object;
     const uint8_t *at;
     struct GfiLateCheck *next;
-} LateCheck;
+} GfiResourcesLateCheck;
 
 void gfi_read_shared(GfReader *reader, void *slot, const GfiType *type, const char *field) {
     const uint8_t *at = reader->at_;
@@ -29,12 +29,13 @@ void gfi_read_shared(GfReader *reader, void *slot, const GfiType *type, const ch
                            "shared resource %" PRIu32 " is out of range; the file has %zu", index,
                            reader->shared_count_);
     }
-    Reference *reference = index ? gfi_reader_scratch(reader, 1, sizeof *reference, field) : NULL;
+    GfiResourcesReference *reference =
+        index ? gfi_reader_scratch(reader, 1, sizeof *reference, field) : NULL;
     if (!reference) {
         return;
     }
     GfiResource *holder = reader->resource_, *target = &reader->resources_[index];
-    *reference = (Reference){target, slot, type, field, at, NULL};
+    *reference = (GfiResourcesReference){target, slot, type, field, at, NULL};
     *(holder->references ? &holder->last_reference->next : &holder->references) = reference;
     holder->last_reference = reference;
     if (!target->wanted) {
@@ -80,14 +81,14 @@ void gfi_reader_stock_hook(GfReader *reader, const GfiType *type, void *object) 
 void gfi_reader_check_later(GfReader *reader, const uint8_t *at,
                             void (*check)(GfReader *reader, const void *object),
                             const void *object) {
-    LateCheck *late = gfi_reader_scratch(reader, 1, sizeof *late, "a check");
+    GfiResourcesLateCheck *late = gfi_reader_scratch(reader, 1, sizeof *late, "a check");
     if (late) {
-        *late = (LateCheck){check, object, at, reader->late_checks_};
+        *late = (GfiResourcesLateCheck){check, object, at, reader->late_checks_};
         reader->late_checks_ = late;
     }
 }
 
-static void set_reference(GfReader *reader, const Reference *reference) {
+static void gfi_set_reference(GfReader *reader, const GfiResourcesReference *reference) {
     GfAny value = reference->target->value;
     const GfiType *type = reference->type;
     if (!type) {
@@ -100,7 +101,7 @@ static void set_reference(GfReader *reader, const Reference *reference) {
     }
 }
 
-static bool run_load_hook(GfReader *reader, const GfiHookCall *call) {
+static bool gfi_run_load_hook(GfReader *reader, const GfiHookCall *call) {
     GfError refusal, *error = &reader->content_->error_;
     refusal.code = error->code = GF_OK;
     reader->refusal_ = &refusal;
@@ -121,12 +122,12 @@ static bool run_load_hook(GfReader *reader, const GfiHookCall *call) {
     return false;
 }
 
-static void run_hooks(GfReader *reader, const GfiResource *resource) {
+static void gfi_run_hooks(GfReader *reader, const GfiResource *resource) {
     GfiAssetBody *body = &reader->asset_->body;
     for (GfiHookCall *call = resource->calls, *next; call && gf_reader_ok(reader); call = next) {
         const GfiHooks *hooks = call->hooks;
         next = call->next;
-        if ((!hooks->load || run_load_hook(reader, call)) && hooks->unload) {
+        if ((!hooks->load || gfi_run_load_hook(reader, call)) && hooks->unload) {
             call->next = body->unload_calls;
             body->unload_calls = call;
         }
@@ -134,12 +135,12 @@ static void run_hooks(GfReader *reader, const GfiResource *resource) {
 }
 
 /* Runs a resource's hooks after those of all that it refers to, except around a cycle. */
-static void run_children_first(GfReader *reader, GfiResource *resource) {
+static void gfi_run_children_first(GfReader *reader, GfiResource *resource) {
     resource->reached = true;
     while (resource) {
-        const Reference *reference = resource->references;
+        const GfiResourcesReference *reference = resource->references;
         if (!reference) {
-            run_hooks(reader, resource);
+            gfi_run_hooks(reader, resource);
             resource = resource->waiting;
             continue;
         }
@@ -154,20 +155,22 @@ static void run_children_first(GfReader *reader, GfiResource *resource) {
 
 void gfi_resources_finish(GfReader *reader) {
     for (size_t i = 0; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
-        for (const Reference *at = reader->resources_[i].references; at; at = at->next) {
-            set_reference(reader, at);
+        for (const GfiResourcesReference *at = reader->resources_[i].references; at;
+             at = at->next) {
+            gfi_set_reference(reader, at);
         }
     }
-    for (LateCheck *late = reader->late_checks_; late && gf_reader_ok(reader); late = late->next) {
+    for (GfiResourcesLateCheck *late = reader->late_checks_; late && gf_reader_ok(reader);
+         late = late->next) {
         reader->at_ = late->at;
         late->check(reader, late->object);
     }
     for (size_t i = 1; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
         if (!reader->resources_[i].reached) {
-            run_children_first(reader, &reader->resources_[i]);
+            gfi_run_children_first(reader, &reader->resources_[i]);
         }
     }
     if (gf_reader_ok(reader)) {
-        run_hooks(reader, reader->resources_);
+        gfi_run_hooks(reader, reader->resources_);
     }
 }

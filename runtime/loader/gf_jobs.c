@@ -5,29 +5,34 @@
 #include "gf_agent.h"
 #include "gf_text.h"
 
-typedef enum Phase { READING, PARSING, LOADED, FAILED } Phase;
+typedef enum GfiJobsPhase {
+    GFI_JOBS_READING,
+    GFI_JOBS_PARSING,
+    GFI_JOBS_LOADED,
+    GFI_JOBS_FAILED
+} GfiJobsPhase;
 
-typedef struct Need {
+typedef struct GfiJobsNeed {
     GfiJob *job;
-    struct Need *next;
-} Need;
+    struct GfiJobsNeed *next;
+} GfiJobsNeed;
 
 /* The manager's address and then the folded name, as one pool may serve several managers. */
-typedef struct Key {
+typedef struct GfiJobsKey {
     size_t size;
     char bytes[sizeof(GfContent *) + GFI_MAX_NAME];
-} Key;
+} GfiJobsKey;
 
 struct GfiJob {
     GfContent *content;
     const GfiType *wanted;
-    Phase phase;
+    GfiJobsPhase phase;
     size_t users;
-    Need *needs, **last_need; /* In the order of the file. */
+    GfiJobsNeed *needs, **last_need; /* In the order of the file. */
     GfiAsset *asset;
     uint64_t walked, searched, listed; /* Stamps. */
     GfiJob *next_dropped;
-    Key key;
+    GfiJobsKey key;
     GfiAssetName name;
     GfiRead read;
     GfError error;
@@ -35,7 +40,7 @@ struct GfiJob {
 
 GfiJob *gfi_jobs_acquire(GfiJobs *jobs, GfContent *content, const GfiAssetName *name,
                          const GfiType *wanted) {
-    Key key = {.size = sizeof content + name->length};
+    GfiJobsKey key = {.size = sizeof content + name->length};
     memcpy(key.bytes, &content, sizeof content);
     memcpy(key.bytes + sizeof content, name->key, name->length);
     GfiJob *job = gfi_names_find(&jobs->open, key.bytes, key.size);
@@ -63,14 +68,14 @@ GfiJob *gfi_jobs_acquire(GfiJobs *jobs, GfContent *content, const GfiAssetName *
 }
 
 /* From here on, a new request for the name goes to the cache or to the file. */
-static void close_job(GfiJobs *jobs, GfiJob *job, Phase phase) {
-    if (job->phase < LOADED) {
+static void gfi_close_job(GfiJobs *jobs, GfiJob *job, GfiJobsPhase phase) {
+    if (job->phase < GFI_JOBS_LOADED) {
         gfi_names_remove(&jobs->open, job->key.bytes, job->key.size);
         job->phase = phase;
     }
 }
 
-static bool stop_reading(GfiJobs *jobs, GfiJob *job) {
+static bool gfi_stop_reading(GfiJobs *jobs, GfiJob *job) {
     bool idle = gfi_workers_withdraw(&jobs->workers, &job->read);
     if (idle) {
         gfi_payload_free(&job->read.source, &job->read.payload);
@@ -78,8 +83,8 @@ static bool stop_reading(GfiJobs *jobs, GfiJob *job) {
     return idle;
 }
 
-static void free_or_drop(GfiJobs *jobs, GfiJob *job) {
-    if (stop_reading(jobs, job)) {
+static void gfi_free_or_drop(GfiJobs *jobs, GfiJob *job) {
+    if (gfi_stop_reading(jobs, job)) {
         gfi_free(&jobs->host, job, sizeof *job);
     } else {
         job->next_dropped = jobs->dropped;
@@ -95,13 +100,13 @@ void gfi_jobs_release(GfiJobs *jobs, GfiJob *job) {
     }
     GfContent *content = job->content;
     GfiAsset *asset = job->asset;
-    Need *need = job->needs;
-    close_job(jobs, job, FAILED);
-    free_or_drop(jobs, job);
+    GfiJobsNeed *need = job->needs;
+    gfi_close_job(jobs, job, GFI_JOBS_FAILED);
+    gfi_free_or_drop(jobs, job);
     if (asset) {
         gfi_asset_release(content, asset);
     }
-    for (Need *next; need; need = next) {
+    for (GfiJobsNeed *next; need; need = next) {
         next = need->next;
         gfi_jobs_release(jobs, need->job);
         gfi_free(&jobs->host, need, sizeof *need);
@@ -114,7 +119,7 @@ void gfi_jobs_collect(GfiJobs *jobs) {
     jobs->dropped_count = 0;
     for (GfiJob *next; job; job = next) {
         next = job->next_dropped;
-        free_or_drop(jobs, job);
+        gfi_free_or_drop(jobs, job);
     }
 }
 
@@ -125,7 +130,8 @@ void gfi_jobs_destroy(GfiJobs *jobs) {
 }
 
 GfiRead *gfi_job_pending_read(GfiJob *job) {
-    return job->phase == READING && !gfi_asset_find(job->content, &job->name) ? &job->read : NULL;
+    return job->phase == GFI_JOBS_READING && !gfi_asset_find(job->content, &job->name) ? &job->read
+                                                                                       : NULL;
 }
 
 bool gfi_jobs_have_time(const GfiJobs *jobs) {
@@ -134,14 +140,14 @@ bool gfi_jobs_have_time(const GfiJobs *jobs) {
 
 /* ---- Failing ---- */
 
-static void fail(GfiJobs *jobs, GfiJob *job, const GfError *error) {
+static void gfi_jobs_fail(GfiJobs *jobs, GfiJob *job, const GfError *error) {
     job->error = *error;
-    close_job(jobs, job, FAILED);
-    stop_reading(jobs, job);
+    gfi_close_job(jobs, job, GFI_JOBS_FAILED);
+    gfi_stop_reading(jobs, job);
 }
 
 /* The first cause comes last, so a long chain loses its middle. */
-static void describe_need(GfError *error, const GfiJob *job, GfResult code, const char *cause) {
+static void gfi_describe_need(GfError *error, const GfiJob *job, GfResult code, const char *cause) {
     size_t length = strlen(cause);
     size_t room = sizeof error->message - job->name.length - sizeof "'': needs ...";
     size_t skip = length > room ? length - room : 0;
@@ -151,52 +157,53 @@ static void describe_need(GfError *error, const GfiJob *job, GfResult code, cons
 
 /* ---- Parsing ---- */
 
-typedef struct Discovery {
+typedef struct GfiJobsDiscovery {
     GfiJobs *jobs;
     GfiJob *job;
     uint64_t stamp;
     GfError error;
-} Discovery;
+} GfiJobsDiscovery;
 
-static bool reaches(GfiJob *from, const GfiJob *target, uint64_t stamp) {
+static bool gfi_jobs_reaches(GfiJob *from, const GfiJob *target, uint64_t stamp) {
     if (from == target || from->searched == stamp) {
         return from == target;
     }
     from->searched = stamp;
-    for (const Need *need = from->needs; need; need = need->next) {
-        if (reaches(need->job, target, stamp)) {
+    for (const GfiJobsNeed *need = from->needs; need; need = need->next) {
+        if (gfi_jobs_reaches(need->job, target, stamp)) {
             return true;
         }
     }
     return false;
 }
 
-static void refuse_need(Discovery *discovery, const GfiAssetName *name, GfResult code,
-                        const char *why) {
+static void gfi_refuse_need(GfiJobsDiscovery *discovery, const GfiAssetName *name, GfResult code,
+                            const char *why) {
     GfError cause;
     gfi_fail(&cause, code, "'%s': %s", name->path, why);
-    describe_need(&discovery->error, discovery->job, code, cause.message);
+    gfi_describe_need(&discovery->error, discovery->job, code, cause.message);
 }
 
 /* A job that is released here has other users, or is new and holds nothing: no hook runs. */
-static void add_need(void *user, const GfiAssetName *name, const GfiType *wanted) {
-    Discovery *discovery = user;
+static void gfi_add_need(void *user, const GfiAssetName *name, const GfiType *wanted) {
+    GfiJobsDiscovery *discovery = user;
     GfiJobs *jobs = discovery->jobs;
     GfiJob *job = discovery->job;
     if (discovery->error.code != GF_OK) {
         return;
     }
     GfiJob *needed = gfi_jobs_acquire(jobs, job->content, name, wanted);
-    Need *need = NULL;
+    GfiJobsNeed *need = NULL;
     if (needed && needed->listed == discovery->stamp) {
         /* The file has named it before. */
-    } else if (needed && reaches(needed, job, discovery->stamp)) {
-        refuse_need(discovery, name, GF_ERR_CYCLE, "the references form a cycle");
-    } else if (!needed || (need = gfi_alloc(&jobs->host, sizeof *need, _Alignof(Need))) == NULL) {
-        refuse_need(discovery, name, GF_ERR_OUT_OF_MEMORY, "no memory to load it");
+    } else if (needed && gfi_jobs_reaches(needed, job, discovery->stamp)) {
+        gfi_refuse_need(discovery, name, GF_ERR_CYCLE, "the references form a cycle");
+    } else if (!needed ||
+               (need = gfi_alloc(&jobs->host, sizeof *need, _Alignof(GfiJobsNeed))) == NULL) {
+        gfi_refuse_need(discovery, name, GF_ERR_OUT_OF_MEMORY, "no memory to load it");
     }
     if (need) {
-        *need = (Need){needed, NULL};
+        *need = (GfiJobsNeed){needed, NULL};
         *job->last_need = need;
         job->last_need = &need->next;
         needed->listed = discovery->stamp;
@@ -206,103 +213,105 @@ static void add_need(void *user, const GfiAssetName *name, const GfiType *wanted
 }
 
 /* With no payload, the asset is in the cache. */
-static void parse(GfiJobs *jobs, GfiJob *job, GfiPayload *payload) {
-    Discovery discovery = {.jobs = jobs, .job = job, .stamp = ++jobs->stamp};
-    GfiMissing missing = {add_need, &discovery, 0};
+static void gfi_jobs_parse(GfiJobs *jobs, GfiJob *job, GfiPayload *payload) {
+    GfiJobsDiscovery discovery = {.jobs = jobs, .job = job, .stamp = ++jobs->stamp};
+    GfiMissing missing = {gfi_add_need, &discovery, 0};
     const GfiType *wanted = payload ? job->wanted : NULL;
     jobs->worked = true;
     job->asset = gfi_asset_parse(job->content, &job->name, wanted, payload, &missing);
     const GfError *error = missing.count ? &discovery.error : gf_content_error(job->content);
     if (job->asset) {
-        close_job(jobs, job, LOADED);
-        stop_reading(jobs, job);
+        gfi_close_job(jobs, job, GFI_JOBS_LOADED);
+        gfi_stop_reading(jobs, job);
     } else if (error->code == GF_ERR_WRONG_TYPE && wanted) {
         /* The fault may be that of one referrer, and others share this job. */
-        stop_reading(jobs, job);
+        gfi_stop_reading(jobs, job);
         job->wanted = NULL;
-        job->phase = READING;
+        job->phase = GFI_JOBS_READING;
     } else if (error->code != GF_OK) {
-        fail(jobs, job, error);
+        gfi_jobs_fail(jobs, job, error);
     }
 }
 
 /* ---- Walking ---- */
 
-typedef struct Walker {
+typedef struct GfiJobsWalker {
     GfiJobs *jobs;
     GfiWalk *walk;
     uint64_t stamp;
     const GfiJob *too_deep;
-} Walker;
+} GfiJobsWalker;
 
-static void visit(Walker *walker, GfiJob *job, size_t depth);
+static void gfi_jobs_visit(GfiJobsWalker *walker, GfiJob *job, size_t depth);
 
 /* Returns whether all that the job is known to need has loaded. */
-static bool visit_needs(Walker *walker, GfiJob *job, size_t depth) {
+static bool gfi_visit_needs(GfiJobsWalker *walker, GfiJob *job, size_t depth) {
     bool ready = true;
-    for (const Need *need = job->needs; need && job->phase != FAILED; need = need->next) {
-        visit(walker, need->job, depth + 1);
-        ready &= need->job->phase == LOADED;
-        if (need->job->phase == FAILED && job->phase != LOADED) {
+    for (const GfiJobsNeed *need = job->needs; need && job->phase != GFI_JOBS_FAILED;
+         need = need->next) {
+        gfi_jobs_visit(walker, need->job, depth + 1);
+        ready &= need->job->phase == GFI_JOBS_LOADED;
+        if (need->job->phase == GFI_JOBS_FAILED && job->phase != GFI_JOBS_LOADED) {
             GfError error;
-            describe_need(&error, job, need->job->error.code, need->job->error.message);
-            fail(walker->jobs, job, &error);
+            gfi_describe_need(&error, job, need->job->error.code, need->job->error.message);
+            gfi_jobs_fail(walker->jobs, job, &error);
         }
     }
     return ready;
 }
 
 /* Returns whether the job has a payload to parse now. */
-static bool fetch(Walker *walker, GfiJob *job) {
+static bool gfi_jobs_fetch(GfiJobsWalker *walker, GfiJob *job) {
     GfiJobs *jobs = walker->jobs;
-    if (job->phase == READING) {
+    if (job->phase == GFI_JOBS_READING) {
         gfi_workers_urge(&jobs->workers, &job->read, walker->walk->priority);
     }
     if (!gfi_jobs_have_time(jobs)) {
         return false;
     }
-    if (job->phase == READING && gfi_workers_take(&jobs->workers, &job->read)) {
-        job->phase = PARSING;
+    if (job->phase == GFI_JOBS_READING && gfi_workers_take(&jobs->workers, &job->read)) {
+        job->phase = GFI_JOBS_PARSING;
         if (job->read.error.code != GF_OK) {
             jobs->worked = true;
-            fail(jobs, job, &job->read.error);
+            gfi_jobs_fail(jobs, job, &job->read.error);
         }
     }
-    return job->phase == PARSING;
+    return job->phase == GFI_JOBS_PARSING;
 }
 
-static void visit(Walker *walker, GfiJob *job, size_t depth) {
+static void gfi_jobs_visit(GfiJobsWalker *walker, GfiJob *job, size_t depth) {
     GfiJobs *jobs = walker->jobs;
     if (job->walked == walker->stamp) {
         return;
     }
     if (depth > job->content->max_file_depth_) {
-        walker->too_deep = job->phase == LOADED ? walker->too_deep : job;
+        walker->too_deep = job->phase == GFI_JOBS_LOADED ? walker->too_deep : job;
         return;
     }
     job->walked = walker->stamp;
     /* The game may have loaded it directly in the meantime. */
-    if (job->phase < LOADED && gfi_asset_find(job->content, &job->name)) {
-        parse(jobs, job, NULL);
+    if (job->phase < GFI_JOBS_LOADED && gfi_asset_find(job->content, &job->name)) {
+        gfi_jobs_parse(jobs, job, NULL);
     }
-    while (visit_needs(walker, job, depth) && job->phase < LOADED && fetch(walker, job)) {
-        parse(jobs, job, &job->read.payload);
+    while (gfi_visit_needs(walker, job, depth) && job->phase < GFI_JOBS_LOADED &&
+           gfi_jobs_fetch(walker, job)) {
+        gfi_jobs_parse(jobs, job, &job->read.payload);
     }
     walker->walk->total++;
-    walker->walk->loaded += job->phase == LOADED;
+    walker->walk->loaded += job->phase == GFI_JOBS_LOADED;
 }
 
 void gfi_jobs_advance(GfiJobs *jobs, GfiJob *job, GfiWalk *walk) {
-    Walker walker = {jobs, walk, ++jobs->stamp, NULL};
-    visit(&walker, job, 1);
+    GfiJobsWalker walker = {jobs, walk, ++jobs->stamp, NULL};
+    gfi_jobs_visit(&walker, job, 1);
     walk->asset = job->asset;
-    if (job->phase == FAILED) {
+    if (job->phase == GFI_JOBS_FAILED) {
         *walk->error = job->error;
     } else if (walker.too_deep && !job->asset) {
         /* Only the task fails: its jobs may be near enough to another task's. */
         GfError cause;
         gfi_fail(&cause, GF_ERR_LIMIT, "'%s': files refer to files deeper than max_file_depth, %zu",
                  walker.too_deep->name.path, job->content->max_file_depth_);
-        describe_need(walk->error, job, cause.code, cause.message);
+        gfi_describe_need(walk->error, job, cause.code, cause.message);
     }
 }

@@ -3,18 +3,18 @@
 #include <string.h>
 
 /* Without reading ahead, a tick could finish no more tasks than there are agents. */
-enum { READ_AHEAD_TASKS = 64, DEFAULT_WORKERS = 2 };
+enum { GFI_READ_AHEAD_TASKS = 64, GFI_DEFAULT_WORKERS = 2 };
 
-#define DEFAULT_BUDGET 0.004
+#define GFI_DEFAULT_BUDGET 0.004
 
 GfResult gfi_loader_init(GfiLoader *loader, const GfiTasks *tasks, const GfTasksConfig *config,
                          size_t data_offset) {
     GfTasksConfig given = config ? *config : (GfTasksConfig){0};
-    size_t workers = given.workers ? given.workers : DEFAULT_WORKERS;
+    size_t workers = given.workers ? given.workers : GFI_DEFAULT_WORKERS;
     loader->jobs.host = tasks->slab.host;
     loader->tasks = tasks;
     loader->data_offset = data_offset;
-    loader->budget = DEFAULT_BUDGET;
+    loader->budget = GFI_DEFAULT_BUDGET;
     if (workers > GFI_MAX_WORKERS) {
         return gfi_report(&loader->jobs.host, GF_ERR_LIMIT, "config.workers is more than %d",
                           GFI_MAX_WORKERS);
@@ -49,7 +49,7 @@ GfLoadProgress gfi_loader_progress(const GfiLoader *loader) {
 }
 
 /* Finding a dependency or adding a task makes the work longer, and the fraction then waits. */
-static void set_share(GfiLoader *loader, GfLoad *load, double share) {
+static void gfi_set_share(GfiLoader *loader, GfLoad *load, double share) {
     loader->partial += share - load->share_;
     load->share_ = share;
     if (loader->finished < loader->total) {
@@ -59,7 +59,7 @@ static void set_share(GfiLoader *loader, GfLoad *load, double share) {
 }
 
 /* Gives the task its job, if it has none. */
-static GfResult attach(GfiLoader *loader, GfLoad *load, GfError *error) {
+static GfResult gfi_loader_attach(GfiLoader *loader, GfLoad *load, GfError *error) {
     GfiAssetName name;
     if (load->job_) {
         return GF_OK;
@@ -83,14 +83,14 @@ void gfi_loader_end_tick(GfiLoader *loader) {
     if (loader->jobs.workers.count == 0) {
         return;
     }
-    GfiRead *reads[READ_AHEAD_TASKS];
+    GfiRead *reads[GFI_READ_AHEAD_TASKS];
     size_t count = 0;
     GfiTask *task = gfi_tasks_first_queued(loader->tasks);
-    for (size_t i = 0; task && i < READ_AHEAD_TASKS;
+    for (size_t i = 0; task && i < GFI_READ_AHEAD_TASKS;
          i++, task = gfi_tasks_next_queued(loader->tasks, task)) {
         GfLoad *load = (GfLoad *)(void *)((char *)task + loader->data_offset);
         GfError unheard; /* The task meets it again when it starts. */
-        if (attach(loader, load, &unheard) == GF_OK) {
+        if (gfi_loader_attach(loader, load, &unheard) == GF_OK) {
             reads[count] = gfi_job_pending_read(load->job_);
             count += reads[count] != NULL;
         }
@@ -117,11 +117,11 @@ bool gfi_load_init(GfiLoader *loader, GfLoad *load, GfContent *content, const ch
     return true;
 }
 
-static GfiEvent finish(GfiLoader *loader, GfLoad *load, GfiAsset *asset) {
+static GfiEvent gfi_loader_finish(GfiLoader *loader, GfLoad *load, GfiAsset *asset) {
     loader->jobs.worked = true;
     loader->finished++;
     load->counted_ = true;
-    set_share(loader, load, 0);
+    gfi_set_share(loader, load, 0);
     if (!asset) {
         loader->failed++;
         return GFI_EVENT_FAILURE;
@@ -137,7 +137,7 @@ GfiEvent gfi_load_poll(GfiLoader *loader, GfLoad *load, int32_t priority) {
     GfError error;
     error.code = GF_OK;
     GfiWalk walk = {.priority = priority, .error = &error};
-    if (attach(loader, load, &error) == GF_OK) {
+    if (gfi_loader_attach(loader, load, &error) == GF_OK) {
         gfi_jobs_advance(&loader->jobs, load->job_, &walk);
     }
     if (!has_time || gfi_agent_lost_task(loader->tasks)) { /* A content hook may remove it. */
@@ -145,22 +145,22 @@ GfiEvent gfi_load_poll(GfiLoader *loader, GfLoad *load, int32_t priority) {
     }
     if (error.code != GF_OK) {
         load->error = error;
-        return finish(loader, load, NULL);
+        return gfi_loader_finish(loader, load, NULL);
     }
     bool moved = walk.loaded != load->loaded || walk.total != load->total;
     load->total = walk.total;
     load->loaded = walk.asset ? walk.total : walk.loaded;
     if (walk.asset) {
-        return finish(loader, load, walk.asset);
+        return gfi_loader_finish(loader, load, walk.asset);
     }
-    set_share(loader, load, (double)load->loaded / (double)load->total);
+    gfi_set_share(loader, load, (double)load->loaded / (double)load->total);
     return moved ? GFI_EVENT_PROGRESS : GFI_EVENT_NONE;
 }
 
 void gfi_load_destroy(GfiLoader *loader, GfLoad *load) {
     loader->live--;
     loader->total -= !load->counted_;
-    set_share(loader, load, 0);
+    gfi_set_share(loader, load, 0);
     gfi_free(&loader->jobs.host, (char *)load->name, strlen(load->name) + 1);
     if (load->job_) {
         gfi_jobs_release(&loader->jobs, load->job_);

@@ -1,21 +1,21 @@
 #include "gf_workers.h"
 
-static GfiRead *read_of(GfiReadLink *link) {
+static GfiRead *gfi_read_of(GfiReadLink *link) {
     return (GfiRead *)(void *)link;
 }
 
-static bool is_empty(const GfiReadLink *list) {
+static bool gfi_is_empty(const GfiReadLink *list) {
     return list->next == list;
 }
 
-static void enqueue(GfiRead *read, GfiReadLink *after, GfiReadState state) {
+static void gfi_workers_enqueue(GfiRead *read, GfiReadLink *after, GfiReadState state) {
     read->link = (GfiReadLink){after, after->next};
     after->next->previous = &read->link;
     after->next = &read->link;
     read->state = state;
 }
 
-static void dequeue(GfiRead *read) {
+static void gfi_workers_dequeue(GfiRead *read) {
     if (read->state == GFI_READ_AHEAD || read->state == GFI_READ_URGENT) {
         read->link.previous->next = read->link.next;
         read->link.next->previous = read->link.previous;
@@ -23,43 +23,43 @@ static void dequeue(GfiRead *read) {
     }
 }
 
-static size_t bytes_of(const GfiRead *read) {
+static size_t gfi_bytes_of(const GfiRead *read) {
     return read->payload.data ? read->payload.header.payload_size : 0;
 }
 
-static void perform(GfiRead *read) {
+static void gfi_workers_perform(GfiRead *read) {
     read->error.code = gfi_payload_read(&read->source, read->path, &read->payload, &read->error);
 }
 
-static GfiRead *next_read(GfiWorkers *workers) {
-    if (!is_empty(&workers->urgent)) {
-        return read_of(workers->urgent.next);
+static GfiRead *gfi_next_read(GfiWorkers *workers) {
+    if (!gfi_is_empty(&workers->urgent)) {
+        return gfi_read_of(workers->urgent.next);
     }
-    bool may_read = !is_empty(&workers->ahead) && workers->ready_bytes < GFI_READ_AHEAD_BYTES;
-    return may_read ? read_of(workers->ahead.next) : NULL;
+    bool may_read = !gfi_is_empty(&workers->ahead) && workers->ready_bytes < GFI_READ_AHEAD_BYTES;
+    return may_read ? gfi_read_of(workers->ahead.next) : NULL;
 }
 
-static void run_worker(void *argument) {
+static void gfi_run_worker(void *argument) {
     GfiWorkers *workers = argument;
     gfi_mutex_lock(&workers->mutex);
     while (!workers->closing) {
-        GfiRead *read = next_read(workers);
+        GfiRead *read = gfi_next_read(workers);
         if (!read) {
             gfi_condition_wait(&workers->work, &workers->mutex);
             continue;
         }
-        dequeue(read);
+        gfi_workers_dequeue(read);
         read->state = GFI_READ_BUSY;
         gfi_mutex_unlock(&workers->mutex);
-        perform(read);
+        gfi_workers_perform(read);
         gfi_mutex_lock(&workers->mutex);
         read->state = GFI_READ_READY;
-        workers->ready_bytes += bytes_of(read);
+        workers->ready_bytes += gfi_bytes_of(read);
     }
     gfi_mutex_unlock(&workers->mutex);
 }
 
-static bool make_locks(GfiWorkers *workers) {
+static bool gfi_make_locks(GfiWorkers *workers) {
     if (!gfi_mutex_init(&workers->mutex)) {
         return false;
     }
@@ -77,14 +77,14 @@ GfResult gfi_workers_init(GfiWorkers *workers, const GfiHost *host, size_t count
         return GF_OK;
     }
     GfiThread *threads = gfi_alloc_array(host, count, sizeof *threads, _Alignof(GfiThread));
-    if (!threads || !make_locks(workers)) {
+    if (!threads || !gfi_make_locks(workers)) {
         gfi_free(host, threads, count * sizeof *threads);
         return GF_ERR_OUT_OF_MEMORY;
     }
     workers->threads = threads;
     workers->room = count;
     while (workers->count < count &&
-           gfi_thread_start(&threads[workers->count], run_worker, workers)) {
+           gfi_thread_start(&threads[workers->count], gfi_run_worker, workers)) {
         workers->count++;
     }
     return GF_OK;
@@ -115,13 +115,13 @@ void gfi_workers_urge(GfiWorkers *workers, GfiRead *read, int32_t priority) {
     bool moves = read->state < GFI_READ_URGENT ||
                  (read->state == GFI_READ_URGENT && read->priority < priority);
     if (moves) {
-        dequeue(read);
+        gfi_workers_dequeue(read);
         GfiReadLink *after = workers->urgent.previous;
-        while (after != &workers->urgent && read_of(after)->priority < priority) {
+        while (after != &workers->urgent && gfi_read_of(after)->priority < priority) {
             after = after->previous;
         }
         read->priority = priority;
-        enqueue(read, after, GFI_READ_URGENT);
+        gfi_workers_enqueue(read, after, GFI_READ_URGENT);
     }
     gfi_mutex_unlock(&workers->mutex);
     if (moves) {
@@ -130,10 +130,10 @@ void gfi_workers_urge(GfiWorkers *workers, GfiRead *read, int32_t priority) {
 }
 
 /* The caller has the mutex. */
-static bool take_if_ready(GfiWorkers *workers, GfiRead *read) {
+static bool gfi_take_if_ready(GfiWorkers *workers, GfiRead *read) {
     bool ready = read->state == GFI_READ_READY;
     if (ready) {
-        workers->ready_bytes -= bytes_of(read);
+        workers->ready_bytes -= gfi_bytes_of(read);
         read->state = GFI_READ_IDLE;
     }
     return ready;
@@ -141,26 +141,26 @@ static bool take_if_ready(GfiWorkers *workers, GfiRead *read) {
 
 bool gfi_workers_take(GfiWorkers *workers, GfiRead *read) {
     if (workers->count == 0) {
-        perform(read);
+        gfi_workers_perform(read);
         return true;
     }
     gfi_mutex_lock(&workers->mutex);
-    bool taken = take_if_ready(workers, read);
+    bool taken = gfi_take_if_ready(workers, read);
     gfi_mutex_unlock(&workers->mutex);
     return taken;
 }
 
 void gfi_workers_plan(GfiWorkers *workers, GfiRead *const *reads, size_t count) {
     gfi_mutex_lock(&workers->mutex);
-    while (!is_empty(&workers->ahead)) {
-        dequeue(read_of(workers->ahead.next));
+    while (!gfi_is_empty(&workers->ahead)) {
+        gfi_workers_dequeue(gfi_read_of(workers->ahead.next));
     }
     for (size_t i = 0; i < count; i++) {
         if (reads[i]->state == GFI_READ_IDLE) {
-            enqueue(reads[i], workers->ahead.previous, GFI_READ_AHEAD);
+            gfi_workers_enqueue(reads[i], workers->ahead.previous, GFI_READ_AHEAD);
         }
     }
-    bool has_work = next_read(workers) != NULL;
+    bool has_work = gfi_next_read(workers) != NULL;
     gfi_mutex_unlock(&workers->mutex);
     if (has_work) {
         gfi_condition_wake_all(&workers->work);
@@ -172,8 +172,8 @@ bool gfi_workers_withdraw(GfiWorkers *workers, GfiRead *read) {
         return true;
     }
     gfi_mutex_lock(&workers->mutex);
-    dequeue(read);
-    take_if_ready(workers, read);
+    gfi_workers_dequeue(read);
+    gfi_take_if_ready(workers, read);
     bool idle = read->state == GFI_READ_IDLE;
     gfi_mutex_unlock(&workers->mutex);
     return idle;

@@ -9,48 +9,48 @@
 #include "gf_file.h"
 #include "gf_partial.h"
 
-#define PARTIAL_SUFFIX ".download"
-#define META_SUFFIX ".download.meta"
+#define GFI_PARTIAL_SUFFIX ".download"
+#define GFI_META_SUFFIX ".download.meta"
 
-enum { VALIDATOR_ROOM = 256, META_ROOM = VALIDATOR_ROOM + 64 };
+enum { GFI_VALIDATOR_ROOM = 256, GFI_META_ROOM = GFI_VALIDATOR_ROOM + 64 };
 
-typedef struct Download {
+typedef struct GfiDownloadDownload {
     GfiTransfer transfer;
     const char *path;
     char *partial_path, *meta_path;
     GfiPartial file;
-    uint64_t offset;                /* Where this attempt asked to start. */
-    uint64_t total;                 /* Or GFI_UNKNOWN_SIZE. */
-    char validator[VALIDATOR_ROOM]; /* An ETag in its quotes, a date, or empty. */
-    char range_headers[META_ROOM];
-} Download;
+    uint64_t offset;                    /* Where this attempt asked to start. */
+    uint64_t total;                     /* Or GFI_UNKNOWN_SIZE. */
+    char validator[GFI_VALIDATOR_ROOM]; /* An ETag in its quotes, a date, or empty. */
+    char range_headers[GFI_META_ROOM];
+} GfiDownloadDownload;
 
-static void fail_io(Download *download, const char *action, const char *path) {
+static void gfi_fail_io(GfiDownloadDownload *download, const char *action, const char *path) {
     gfi_transfer_fail(&download->transfer, GF_ERR_IO, "cannot %s %.800s: %s", action, path,
                       strerror(errno));
 }
 
-static bool is_validator(const char *text, size_t length) {
+static bool gfi_is_validator(const char *text, size_t length) {
     for (size_t i = 0; i < length; i++) {
         if ((unsigned char)text[i] < ' ') {
             return false;
         }
     }
-    return length > 0 && length < VALIDATOR_ROOM;
+    return length > 0 && length < GFI_VALIDATOR_ROOM;
 }
 
 /* Only a hash of the URL is kept, as it may hold a secret. */
-static size_t begin_meta(const Download *download, char *line) {
-    return (size_t)snprintf(line, META_ROOM, "%016" PRIx64 " ", gf_tag(download->transfer.url));
+static size_t gfi_begin_meta(const GfiDownloadDownload *download, char *line) {
+    return (size_t)snprintf(line, GFI_META_ROOM, "%016" PRIx64 " ", gf_tag(download->transfer.url));
 }
 
-static bool read_meta(Download *download) {
-    char line[META_ROOM] = "", expected[META_ROOM];
+static bool gfi_read_meta(GfiDownloadDownload *download) {
+    char line[GFI_META_ROOM] = "", expected[GFI_META_ROOM];
     FILE *file = gfi_fopen(download->meta_path, "rb");
     if (!file) {
         return false;
     }
-    size_t size = fread(line, 1, sizeof line - 1, file), start = begin_meta(download, expected);
+    size_t size = fread(line, 1, sizeof line - 1, file), start = gfi_begin_meta(download, expected);
     fclose(file);
     if (size <= start || line[size - 1] != '\n' || memcmp(line, expected, start) != 0) {
         return false;
@@ -59,45 +59,45 @@ static bool read_meta(Download *download) {
     download->total = gfi_read_size(&at);
     at += strspn(at, " ");
     size_t length = (size_t)(line + size - 1 - at);
-    if (!is_validator(at, length)) {
+    if (!gfi_is_validator(at, length)) {
         return false;
     }
-    snprintf(download->validator, VALIDATOR_ROOM, "%.*s", (int)length, at);
+    snprintf(download->validator, GFI_VALIDATOR_ROOM, "%.*s", (int)length, at);
     return true;
 }
 
-static void write_meta(Download *download) {
-    char start[META_ROOM];
-    begin_meta(download, start);
+static void gfi_write_meta(GfiDownloadDownload *download) {
+    char start[GFI_META_ROOM];
+    gfi_begin_meta(download, start);
     FILE *file = gfi_fopen(download->meta_path, "wb");
     if (file) {
         fprintf(file, "%s%" PRIu64 " %s\n", start, download->total, download->validator);
     }
     if (!file || fclose(file) != 0) {
-        fail_io(download, "write", download->meta_path);
+        gfi_fail_io(download, "write", download->meta_path);
     }
 }
 
 /* The bytes go before the line does, so no crash leaves old bytes under a new line. */
-static void discard_partial(Download *download) {
+static void gfi_discard_partial(GfiDownloadDownload *download) {
     if (!gfi_partial_empty(&download->file)) {
-        fail_io(download, "empty", download->partial_path);
+        gfi_fail_io(download, "empty", download->partial_path);
     }
     gfi_delete_file(download->meta_path);
 }
 
-static void prepare(GfiTransfer *transfer) {
-    Download *download = (Download *)transfer;
+static void gfi_download_prepare(GfiTransfer *transfer) {
+    GfiDownloadDownload *download = (GfiDownloadDownload *)transfer;
     if (!download->file.is_open && !gfi_partial_open(&download->file, download->partial_path)) {
         if (errno == EBUSY) {
             gfi_transfer_fail(transfer, GF_ERR_BUSY, "another download is writing %.800s",
                               download->path);
         }
-        fail_io(download, "open", download->partial_path);
+        gfi_fail_io(download, "open", download->partial_path);
         return;
     }
-    download->offset = download->file.size > 0 && read_meta(download) ? download->file.size : 0;
-    snprintf(download->range_headers, META_ROOM, "Range: bytes=%" PRIu64 "-%cIf-Range: %s",
+    download->offset = download->file.size > 0 && gfi_read_meta(download) ? download->file.size : 0;
+    snprintf(download->range_headers, GFI_META_ROOM, "Range: bytes=%" PRIu64 "-%cIf-Range: %s",
              download->offset, '\0', download->validator);
     transfer->headers = download->range_headers;
     transfer->header_count = download->offset > 0 ? 2 : 0;
@@ -105,7 +105,7 @@ static void prepare(GfiTransfer *transfer) {
 
 /* Only a strong validator promises the same bytes. A file that was changed in the second of the
  * response could change again and keep its date. */
-static const char *strong_validator(const GfiTransfer *transfer) {
+static const char *gfi_strong_validator(const GfiTransfer *transfer) {
     const char *tag = gfi_transfer_header(transfer, "ETag");
     if (tag) {
         return *tag == '"' ? tag : "";
@@ -116,7 +116,7 @@ static const char *strong_validator(const GfiTransfer *transfer) {
 }
 
 /* Returns the whole file's size if the response is a range of it from `offset`. */
-static uint64_t range_total(const Download *download) {
+static uint64_t gfi_range_total(const GfiDownloadDownload *download) {
     const char *at = gfi_transfer_header(&download->transfer, "Content-Range");
     if (!at || !gfi_starts_with(at, "bytes ")) {
         return GFI_UNKNOWN_SIZE;
@@ -130,7 +130,7 @@ static uint64_t range_total(const Download *download) {
 }
 
 /* Some servers honour Range and ignore If-Range. One that honours both may leave the date out. */
-static bool continues_partial(const Download *download, uint64_t total) {
+static bool gfi_continues_partial(const GfiDownloadDownload *download, uint64_t total) {
     bool is_tag = *download->validator == '"';
     const char *now = gfi_transfer_header(&download->transfer, is_tag ? "ETag" : "Last-Modified");
     bool same = now ? strcmp(now, download->validator) == 0 : !is_tag;
@@ -138,7 +138,7 @@ static bool continues_partial(const Download *download, uint64_t total) {
            (download->total == total || download->total == GFI_UNKNOWN_SIZE);
 }
 
-static void begin_afresh(Download *download, uint64_t total) {
+static void gfi_begin_afresh(GfiDownloadDownload *download, uint64_t total) {
     GfiTransfer *transfer = &download->transfer;
     if (total == GFI_UNKNOWN_SIZE && !transfer->framed) {
         gfi_transfer_fail(transfer, GF_ERR_UNSUPPORTED,
@@ -146,28 +146,28 @@ static void begin_afresh(Download *download, uint64_t total) {
                           "for the end of the file");
         return;
     }
-    const char *validator = strong_validator(transfer);
-    discard_partial(download);
+    const char *validator = gfi_strong_validator(transfer);
+    gfi_discard_partial(download);
     download->offset = 0;
     download->total = total;
-    if (transfer->error.code == GF_OK && is_validator(validator, strlen(validator))) {
-        snprintf(download->validator, VALIDATOR_ROOM, "%s", validator);
-        write_meta(download);
+    if (transfer->error.code == GF_OK && gfi_is_validator(validator, strlen(validator))) {
+        snprintf(download->validator, GFI_VALIDATOR_ROOM, "%s", validator);
+        gfi_write_meta(download);
     }
 }
 
-static void accept_response(GfiTransfer *transfer) {
-    Download *download = (Download *)transfer;
+static void gfi_download_accept_response(GfiTransfer *transfer) {
+    GfiDownloadDownload *download = (GfiDownloadDownload *)transfer;
     int status = transfer->progress.status;
     bool resuming = download->offset > 0;
-    uint64_t total = status == 206 ? range_total(download) : gfi_transfer_length(transfer);
-    if (resuming && status == 206 && continues_partial(download, total)) {
+    uint64_t total = status == 206 ? gfi_range_total(download) : gfi_transfer_length(transfer);
+    if (resuming && status == 206 && gfi_continues_partial(download, total)) {
         download->total = total;
     } else if (resuming && (status == 206 || status == 416)) {
-        discard_partial(download);
+        gfi_discard_partial(download);
         transfer->again = true; /* With nothing to resume, so only once. */
     } else if (status == 200 || (status == 206 && total != GFI_UNKNOWN_SIZE)) {
-        begin_afresh(download, total);
+        gfi_begin_afresh(download, total);
     } else {
         gfi_transfer_fail_status(transfer);
     }
@@ -177,21 +177,21 @@ static void accept_response(GfiTransfer *transfer) {
     }
 }
 
-static void write_body(GfiTransfer *transfer, const char *data, size_t size) {
-    Download *download = (Download *)transfer;
+static void gfi_download_write_body(GfiTransfer *transfer, const char *data, size_t size) {
+    GfiDownloadDownload *download = (GfiDownloadDownload *)transfer;
     if (download->file.size + size > download->total) {
         gfi_transfer_fail(transfer, GF_ERR_NETWORK,
                           "the server sent more than the %" PRIu64 " bytes that it announced",
                           download->total);
-        discard_partial(download);
+        gfi_discard_partial(download);
     } else if (!gfi_partial_write(&download->file, data, size)) {
-        fail_io(download, "write", download->partial_path);
+        gfi_fail_io(download, "write", download->partial_path);
     }
     transfer->progress.received = download->file.size;
 }
 
-static void conclude(GfiTransfer *transfer) {
-    Download *download = (Download *)transfer;
+static void gfi_download_conclude(GfiTransfer *transfer) {
+    GfiDownloadDownload *download = (GfiDownloadDownload *)transfer;
     GfiPartial *file = &download->file;
     if (download->total != GFI_UNKNOWN_SIZE && file->size != download->total) {
         gfi_transfer_fail(transfer, GF_ERR_NETWORK,
@@ -204,15 +204,17 @@ static void conclude(GfiTransfer *transfer) {
     if (transfer->error.code == GF_OK) {
         transfer->progress.total = file->size;
         if (!gfi_partial_commit(file, download->partial_path, download->path)) {
-            fail_io(download, "replace", download->path);
+            gfi_fail_io(download, "replace", download->path);
         }
     }
     gfi_partial_close(file, download->partial_path);
 }
 
-static const GfiTransferKind download_kind = {true, prepare, accept_response, write_body, conclude};
+static const GfiTransferKind gfi_download_kind = {true, gfi_download_prepare,
+                                                  gfi_download_accept_response,
+                                                  gfi_download_write_body, gfi_download_conclude};
 
-static char *put_path(char **cursor, const char *path, const char *suffix) {
+static char *gfi_put_path(char **cursor, const char *path, const char *suffix) {
     char *copy = gfi_put_text(cursor, path);
     --*cursor;
     gfi_put_text(cursor, suffix);
@@ -227,15 +229,16 @@ bool gfi_download_init(GfiNetwork *network, GfDownload *download, const char *ur
     }
     char *cursor;
     size_t length = strlen(path);
-    GfiTransfer *transfer = gfi_transfer_new(&network->host, &download_kind, sizeof(Download), url,
-                                             3 * (length + sizeof META_SUFFIX), &cursor);
+    GfiTransfer *transfer =
+        gfi_transfer_new(&network->host, &gfi_download_kind, sizeof(GfiDownloadDownload), url,
+                         3 * (length + sizeof GFI_META_SUFFIX), &cursor);
     if (!transfer) {
         return false;
     }
-    Download *state = (Download *)transfer;
-    state->path = put_path(&cursor, path, "");
-    state->partial_path = put_path(&cursor, path, PARTIAL_SUFFIX);
-    state->meta_path = put_path(&cursor, path, META_SUFFIX);
+    GfiDownloadDownload *state = (GfiDownloadDownload *)transfer;
+    state->path = gfi_put_path(&cursor, path, "");
+    state->partial_path = gfi_put_path(&cursor, path, GFI_PARTIAL_SUFFIX);
+    state->meta_path = gfi_put_path(&cursor, path, GFI_META_SUFFIX);
     if (length == 0 || path[length - 1] == '/') {
         gfi_transfer_fail(transfer, GF_ERR_INVALID_ARGUMENT, "the path '%.800s' names no file",
                           path);
@@ -250,7 +253,7 @@ void gfi_download_start(GfiNetwork *network, GfDownload *download) {
 }
 
 /* An average in which the last second or so counts most. */
-static void measure_speed(GfDownload *download, uint64_t bytes) {
+static void gfi_measure_speed(GfDownload *download, uint64_t bytes) {
     double now = gfi_seconds(), seconds = now - download->sampled_at_, kept = 1 / (1 + seconds);
     download->sampled_at_ = now;
     download->recent_bytes_ = download->recent_bytes_ * kept + (double)bytes;
@@ -264,7 +267,7 @@ GfiEvent gfi_download_poll(GfiNetwork *network, GfDownload *download, float real
     const GfiTransferProgress *seen = &download->transfer_->seen;
     GfiEvent event = gfi_network_poll(network, download->transfer_, real_dt, &download->error);
     uint64_t before = download->received > seen->resumed ? download->received : seen->resumed;
-    measure_speed(download, seen->received > before ? seen->received - before : 0);
+    gfi_measure_speed(download, seen->received > before ? seen->received - before : 0);
     download->received = seen->received;
     download->total = seen->total;
     download->status = seen->status;

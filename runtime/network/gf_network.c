@@ -9,7 +9,7 @@
 /* ---- The network thread ---- */
 
 /* Writing to a closed socket must not end the game, and its own handlers are not ours to change. */
-static void block_broken_pipes(void) {
+static void gfi_block_broken_pipes(void) {
 #ifndef _WIN32
     sigset_t signals;
     sigemptyset(&signals);
@@ -18,7 +18,7 @@ static void block_broken_pipes(void) {
 #endif
 }
 
-static void begin_attempt(GfiNetwork *network, GfiTransfer *transfer) {
+static void gfi_begin_attempt(GfiNetwork *network, GfiTransfer *transfer) {
     transfer->head_ended = transfer->accepted = transfer->again = false;
     if (transfer->kind->prepare) {
         transfer->kind->prepare(transfer);
@@ -31,7 +31,7 @@ static void begin_attempt(GfiNetwork *network, GfiTransfer *transfer) {
 
 /* Returns whether the transfer is over. Only a timeout is ever heard of; the other reason to stop
  * is that the task is gone. */
-static bool settle(GfiNetwork *network, GfiTransfer *transfer) {
+static bool gfi_network_settle(GfiNetwork *network, GfiTransfer *transfer) {
     if (gfi_atomic_load(&transfer->stop)) {
         gfi_transfer_fail(transfer, GF_ERR_TIMEOUT,
                           transfer->kind->times_silence ? "the server was silent for %g seconds"
@@ -49,15 +49,15 @@ static bool settle(GfiNetwork *network, GfiTransfer *transfer) {
             transfer->kind->conclude(transfer);
             return true;
         }
-        begin_attempt(network, transfer);
+        gfi_begin_attempt(network, transfer);
     }
     return false;
 }
 
-static void settle_all(GfiNetwork *network) {
+static void gfi_settle_all(GfiNetwork *network) {
     for (GfiTransfer **link = &network->active; *link;) {
         GfiTransfer *transfer = *link;
-        if (settle(network, transfer)) {
+        if (gfi_network_settle(network, transfer)) {
             *link = transfer->next;
             gfi_atomic_store(&transfer->finished, 1);
         } else {
@@ -69,7 +69,7 @@ static void settle_all(GfiNetwork *network) {
     }
 }
 
-static void begin_all(GfiNetwork *network, GfiTransfer *newest) {
+static void gfi_begin_all(GfiNetwork *network, GfiTransfer *newest) {
     GfiTransfer *oldest = NULL;
     for (GfiTransfer *next; newest; newest = next) {
         next = newest->next;
@@ -81,14 +81,14 @@ static void begin_all(GfiNetwork *network, GfiTransfer *newest) {
         oldest->next = network->active;
         network->active = oldest;
         if (!gfi_atomic_load(&oldest->stop)) {
-            begin_attempt(network, oldest);
+            gfi_begin_attempt(network, oldest);
         }
     }
 }
 
-static void run_network(void *argument) {
+static void gfi_run_network(void *argument) {
     GfiNetwork *network = argument;
-    block_broken_pipes();
+    gfi_block_broken_pipes();
     for (;;) {
         gfi_mutex_lock(&network->mutex);
         GfiTransfer *submitted = network->submitted;
@@ -97,20 +97,20 @@ static void run_network(void *argument) {
         gfi_mutex_unlock(&network->mutex);
         /* Stopping comes first, so that a cancelled download has closed the file that the next
          * one opens. */
-        settle_all(network);
+        gfi_settle_all(network);
         if (closing) {
             return;
         }
-        begin_all(network, submitted);
+        gfi_begin_all(network, submitted);
         network->http->run(network->client);
-        settle_all(network);
+        gfi_settle_all(network);
         network->http->wait(network->client);
     }
 }
 
 /* ---- The updating thread ---- */
 
-static void free_settings(GfiNetwork *network) {
+static void gfi_free_settings(GfiNetwork *network) {
     GfiHost host = network->host;
     if (network->ca_file) {
         gfi_free(&host, network->ca_file, strlen(network->ca_file) + 1);
@@ -118,13 +118,13 @@ static void free_settings(GfiNetwork *network) {
     *network = (GfiNetwork){.host = host};
 }
 
-static GfResult start_thread(GfiNetwork *network, const GfiHttp *http) {
+static GfResult gfi_start_thread(GfiNetwork *network, const GfiHttp *http) {
     if (!gfi_mutex_init(&network->mutex)) {
         return GF_ERR_OUT_OF_MEMORY;
     }
     network->http = http;
     network->client = http->open();
-    if (network->client && gfi_thread_start(&network->thread, run_network, network)) {
+    if (network->client && gfi_thread_start(&network->thread, gfi_run_network, network)) {
         return GF_OK;
     }
     gfi_mutex_destroy(&network->mutex);
@@ -152,9 +152,9 @@ GfResult gfi_network_init(GfiNetwork *network, const GfiTasks *tasks, const GfTa
         }
         network->ca_file = gfi_put_text(&cursor, given.ca_file);
     }
-    GfResult result = start_thread(network, http);
+    GfResult result = gfi_start_thread(network, http);
     if (result != GF_OK) {
-        free_settings(network);
+        gfi_free_settings(network);
     }
     return result;
 }
@@ -174,7 +174,7 @@ void gfi_network_destroy(GfiNetwork *network) {
     }
     network->http->close(network->client);
     gfi_mutex_destroy(&network->mutex);
-    free_settings(network);
+    gfi_free_settings(network);
 }
 
 void gfi_network_collect(GfiNetwork *network) {
@@ -202,7 +202,7 @@ void gfi_network_submit(GfiNetwork *network, GfiTransfer *transfer) {
     network->http->wake(network->client);
 }
 
-static void stop(GfiNetwork *network, GfiTransfer *transfer) {
+static void gfi_network_stop(GfiNetwork *network, GfiTransfer *transfer) {
     if (gfi_atomic_replace(&transfer->stop, 0, 1)) {
         network->http->wake(network->client);
     }
@@ -226,7 +226,7 @@ GfiEvent gfi_network_poll(GfiNetwork *network, GfiTransfer *transfer, float real
     }
     /* The failure waits for the thread to agree, so that nothing is written after it. */
     if (transfer->waited >= network->timeout) {
-        stop(network, transfer);
+        gfi_network_stop(network, transfer);
     }
     bool moved = transfer->seen.received != before.received || transfer->seen.total != before.total;
     return moved ? GFI_EVENT_PROGRESS : GFI_EVENT_NONE;
@@ -239,5 +239,5 @@ void gfi_network_drop(GfiNetwork *network, GfiTransfer *transfer) {
     }
     transfer->next_dropped = network->dropped;
     network->dropped = transfer;
-    stop(network, transfer);
+    gfi_network_stop(network, transfer);
 }

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-typedef struct Request {
+typedef struct GfiRequestRequest {
     GfiTransfer transfer;
     size_t max_size;
-} Request;
+} GfiRequestRequest;
 
-static bool fits(GfiTransfer *transfer, uint64_t size) {
-    size_t max_size = ((Request *)transfer)->max_size;
+static bool gfi_request_fits(GfiTransfer *transfer, uint64_t size) {
+    size_t max_size = ((GfiRequestRequest *)transfer)->max_size;
     if (size > max_size) {
         gfi_transfer_fail(transfer, GF_ERR_LIMIT,
                           "the response is longer than max_response_size, %zu bytes", max_size);
@@ -16,22 +16,23 @@ static bool fits(GfiTransfer *transfer, uint64_t size) {
     return size <= max_size;
 }
 
-static void accept_response(GfiTransfer *transfer) {
+static void gfi_request_accept_response(GfiTransfer *transfer) {
     uint64_t length = gfi_transfer_length(transfer);
     /* With 304, the length is that of a body which is not sent. */
-    if (length != GFI_UNKNOWN_SIZE && transfer->progress.status != 304 && fits(transfer, length)) {
+    if (length != GFI_UNKNOWN_SIZE && transfer->progress.status != 304 &&
+        gfi_request_fits(transfer, length)) {
         transfer->progress.total = length;
     }
 }
 
-static void write_body(GfiTransfer *transfer, const char *data, size_t size) {
-    if (fits(transfer, (uint64_t)transfer->response.size + size)) {
+static void gfi_request_write_body(GfiTransfer *transfer, const char *data, size_t size) {
+    if (gfi_request_fits(transfer, (uint64_t)transfer->response.size + size)) {
         gfi_transfer_append(transfer, &transfer->response, data, size);
         transfer->progress.received = transfer->response.size;
     }
 }
 
-static void conclude(GfiTransfer *transfer) {
+static void gfi_request_conclude(GfiTransfer *transfer) {
     if (transfer->error.code == GF_OK) {
         transfer->progress.total = transfer->progress.received;
     }
@@ -40,9 +41,10 @@ static void conclude(GfiTransfer *transfer) {
     }
 }
 
-static const GfiTransferKind request_kind = {false, NULL, accept_response, write_body, conclude};
+static const GfiTransferKind gfi_request_kind = {false, NULL, gfi_request_accept_response,
+                                                 gfi_request_write_body, gfi_request_conclude};
 
-static const char *header_fault(GfHeader header) {
+static const char *gfi_header_fault(GfHeader header) {
     static const char token[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
                                 "0123456789!#$%&'*+-.^_`|~";
     if (!*header.name || header.name[strspn(header.name, token)]) {
@@ -61,8 +63,9 @@ static const char *header_fault(GfHeader header) {
 }
 
 /* "Name;" is how a client is told to send an empty header, as "Name:" tells it to send none. */
-static void put_header(GfiTransfer *transfer, char **cursor, GfHeader header) {
-    const char *fault = header_fault(header), *value = header.value + strspn(header.value, " \t");
+static void gfi_put_header(GfiTransfer *transfer, char **cursor, GfHeader header) {
+    const char *fault = gfi_header_fault(header),
+               *value = header.value + strspn(header.value, " \t");
     if (fault) {
         gfi_transfer_fail(transfer, GF_ERR_INVALID_ARGUMENT, "header '%.100s': %s", header.name,
                           fault);
@@ -75,7 +78,7 @@ static void put_header(GfiTransfer *transfer, char **cursor, GfHeader header) {
 }
 
 /* Returns the room that a copy needs, or SIZE_MAX if something is NULL that may not be. */
-static size_t measure(const GfRequestDesc *desc) {
+static size_t gfi_request_measure(const GfRequestDesc *desc) {
     if ((!desc->body && desc->body_size) || (!desc->headers && desc->header_count) ||
         desc->body_size > PTRDIFF_MAX) {
         return SIZE_MAX;
@@ -93,23 +96,23 @@ static size_t measure(const GfRequestDesc *desc) {
 bool gfi_request_init(GfiNetwork *network, GfRequest *request, const char *url,
                       const GfRequestDesc *desc) {
     GfRequestDesc given = desc ? *desc : (GfRequestDesc){0};
-    size_t size = measure(&given);
+    size_t size = gfi_request_measure(&given);
     if (!url || size == SIZE_MAX) {
         gfi_report(&network->host, GF_ERR_INVALID_ARGUMENT,
                    "a request needs a URL, and the body and headers that its desc counts");
         return false;
     }
     char *cursor;
-    GfiTransfer *transfer =
-        gfi_transfer_new(&network->host, &request_kind, sizeof(Request), url, size, &cursor);
+    GfiTransfer *transfer = gfi_transfer_new(&network->host, &gfi_request_kind,
+                                             sizeof(GfiRequestRequest), url, size, &cursor);
     if (!transfer) {
         return false;
     }
-    ((Request *)transfer)->max_size = network->max_response_size;
+    ((GfiRequestRequest *)transfer)->max_size = network->max_response_size;
     transfer->headers = cursor;
     transfer->header_count = given.header_count;
     for (size_t i = 0; i < given.header_count; i++) {
-        put_header(transfer, &cursor, given.headers[i]);
+        gfi_put_header(transfer, &cursor, given.headers[i]);
     }
     transfer->body = given.body ? memcpy(cursor, given.body, given.body_size) : NULL;
     transfer->body_size = given.body_size;

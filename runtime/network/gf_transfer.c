@@ -8,14 +8,14 @@
 #include "gf_text.h"
 #include "gf_thread.h"
 
-static const GfiHost c_heap = {.context = NULL};
+static const GfiHost gfi_c_heap = {.context = NULL};
 
-static int small_letter(char letter) {
+static int gfi_transfer_small_letter(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
 bool gfi_starts_with(const char *text, const char *prefix) {
-    while (*prefix && small_letter(*text) == small_letter(*prefix)) {
+    while (*prefix && gfi_transfer_small_letter(*text) == gfi_transfer_small_letter(*prefix)) {
         text++;
         prefix++;
     }
@@ -56,7 +56,7 @@ bool gfi_transfer_is_secure(const GfiTransfer *transfer) {
     return gfi_starts_with(transfer->url, "https://");
 }
 
-static void check_url(GfiTransfer *transfer) {
+static void gfi_check_url(GfiTransfer *transfer) {
     if (!gfi_starts_with(transfer->url, "http://") && !gfi_transfer_is_secure(transfer)) {
         gfi_transfer_fail(transfer, GF_ERR_INVALID_ARGUMENT,
                           "the URL must start with http:// or https://");
@@ -83,28 +83,28 @@ GfiTransfer *gfi_transfer_new(const GfiHost *host, const GfiTransferKind *kind, 
         transfer->kind = kind;
         transfer->block_size = block_size;
         transfer->url = gfi_put_text(cursor, url);
-        check_url(transfer);
+        gfi_check_url(transfer);
     }
     return transfer;
 }
 
 void gfi_transfer_free(const GfiHost *host, GfiTransfer *transfer) {
-    gfi_free(&c_heap, transfer->head.data, transfer->head.room);
-    gfi_free(&c_heap, transfer->response.data, transfer->response.room);
+    gfi_free(&gfi_c_heap, transfer->head.data, transfer->head.room);
+    gfi_free(&gfi_c_heap, transfer->response.data, transfer->response.room);
     gfi_free(host, transfer, transfer->block_size);
 }
 
 void gfi_transfer_append(GfiTransfer *transfer, GfiText *text, const char *data, size_t size) {
     if (size >= text->room - text->size) {
         size_t room = text->room + (size < text->room ? text->room : size + 1024);
-        char *grown = gfi_alloc(&c_heap, room, 1);
+        char *grown = gfi_alloc(&gfi_c_heap, room, 1);
         if (!grown) {
             gfi_transfer_fail(transfer, GF_ERR_OUT_OF_MEMORY, "no memory for the response");
             return;
         }
         if (text->data) {
             memcpy(grown, text->data, text->size);
-            gfi_free(&c_heap, text->data, text->room);
+            gfi_free(&gfi_c_heap, text->data, text->room);
         }
         text->data = grown;
         text->room = room;
@@ -131,11 +131,11 @@ uint64_t gfi_transfer_length(const GfiTransfer *transfer) {
     return applies ? gfi_read_size(&text) : GFI_UNKNOWN_SIZE;
 }
 
-static bool is_blank(char letter) {
+static bool gfi_is_blank(char letter) {
     return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
 }
 
-static void begin_response(GfiTransfer *transfer, const char *line, size_t size) {
+static void gfi_begin_response(GfiTransfer *transfer, const char *line, size_t size) {
     char copy[32];
     snprintf(copy, sizeof copy, "%.*s", (int)size, line);
     const char *digits = copy + strcspn(copy, " ");
@@ -147,13 +147,13 @@ static void begin_response(GfiTransfer *transfer, const char *line, size_t size)
     transfer->head_ended = false;
 }
 
-static void add_header(GfiTransfer *transfer, const char *line, size_t size) {
+static void gfi_add_header(GfiTransfer *transfer, const char *line, size_t size) {
     const char *colon = memchr(line, ':', size), *end = line + size;
-    if (!colon || is_blank(*line) || memchr(line, '\0', size)) {
+    if (!colon || gfi_is_blank(*line) || memchr(line, '\0', size)) {
         return;
     }
     const char *value = colon + 1;
-    while (value < end && is_blank(*value)) {
+    while (value < end && gfi_is_blank(*value)) {
         value++;
     }
     size_t before = transfer->head.size;
@@ -166,31 +166,31 @@ static void add_header(GfiTransfer *transfer, const char *line, size_t size) {
     }
 }
 
-static bool goes_on(const GfiTransfer *transfer) {
+static bool gfi_goes_on(const GfiTransfer *transfer) {
     return transfer->error.code == GF_OK && !transfer->again && !gfi_atomic_load(&transfer->stop);
 }
 
 bool gfi_transfer_on_header(GfiTransfer *transfer, const char *line, size_t size) {
     transfer->progress.heard += size;
     transfer->head_bytes += size;
-    while (size > 0 && is_blank(line[size - 1])) {
+    while (size > 0 && gfi_is_blank(line[size - 1])) {
         size--;
     }
     if (transfer->head_bytes > GFI_MAX_HEAD) {
         gfi_transfer_fail(transfer, GF_ERR_LIMIT, "the server sent over %d bytes of headers",
                           GFI_MAX_HEAD);
     } else if (!transfer->accepted && size >= 5 && memcmp(line, "HTTP/", 5) == 0) {
-        begin_response(transfer, line, size);
+        gfi_begin_response(transfer, line, size);
     } else if (size == 0) {
         transfer->head_ended = true;
     } else if (!transfer->head_ended) { /* Else it is a trailer. */
-        add_header(transfer, line, size);
+        gfi_add_header(transfer, line, size);
     }
-    return goes_on(transfer);
+    return gfi_goes_on(transfer);
 }
 
 bool gfi_transfer_accept(GfiTransfer *transfer) {
-    if (!transfer->accepted && goes_on(transfer)) {
+    if (!transfer->accepted && gfi_goes_on(transfer)) {
         transfer->accepted = true;
         if (transfer->head_ended && transfer->progress.status >= 200) {
             const char *coding = gfi_transfer_header(transfer, "Transfer-Encoding");
@@ -201,7 +201,7 @@ bool gfi_transfer_accept(GfiTransfer *transfer) {
                               "the connection closed inside the response's headers");
         }
     }
-    return goes_on(transfer);
+    return gfi_goes_on(transfer);
 }
 
 bool gfi_transfer_on_body(GfiTransfer *transfer, const char *data, size_t size) {
@@ -209,5 +209,5 @@ bool gfi_transfer_on_body(GfiTransfer *transfer, const char *data, size_t size) 
     if (gfi_transfer_accept(transfer)) {
         transfer->kind->write(transfer, data, size);
     }
-    return goes_on(transfer);
+    return gfi_goes_on(transfer);
 }

@@ -1,19 +1,19 @@
 #include "gf_compact.h"
 
 /* A loop that releases scans again each time, so a scan must not look far. */
-enum { MAX_RUN_WORDS = 8 };
+enum { GFI_MAX_RUN_WORDS = 8 };
 
-static size_t words_for(size_t bits) {
+static size_t gfi_words_for(size_t bits) {
     return (bits + 63) / 64;
 }
 
-static size_t side_bytes(size_t capacity) {
-    size_t words = words_for(capacity);
-    return words * sizeof(GfiSlotBits) + words_for(words) * sizeof(uint64_t);
+static size_t gfi_side_bytes(size_t capacity) {
+    size_t words = gfi_words_for(capacity);
+    return words * sizeof(GfiSlotBits) + gfi_words_for(words) * sizeof(uint64_t);
 }
 
 GfResult gfi_compact_init(GfiSlab *slab, const GfiPoolType *type, const GfPoolConfig *config) {
-    return gfi_slab_init(slab, type, config, side_bytes);
+    return gfi_slab_init(slab, type, config, gfi_side_bytes);
 }
 
 GfResult gfi_compact_trim(GfiSlab *slab) {
@@ -25,8 +25,8 @@ GfResult gfi_compact_trim(GfiSlab *slab) {
 }
 
 /* The first word with a reusable slot, at or after the summary word for `offset`; or SIZE_MAX. */
-static size_t find_reusable_word(const GfiChunk *chunk, size_t offset) {
-    size_t summary_count = words_for(words_for(chunk->used));
+static size_t gfi_find_reusable_word(const GfiChunk *chunk, size_t offset) {
+    size_t summary_count = gfi_words_for(gfi_words_for(chunk->used));
     for (size_t at = offset / 64 / 64; at < summary_count; at++) {
         for (uint64_t *summary = &gfi_compact_summary(chunk)[at]; *summary;) {
             size_t word_number = 64 * at + gfi_lowest_bit(*summary);
@@ -39,7 +39,7 @@ static size_t find_reusable_word(const GfiChunk *chunk, size_t offset) {
     return SIZE_MAX;
 }
 
-static GFI_NOINLINE void *acquire_unused(GfiSlab *slab) {
+static GFI_NOINLINE void *gfi_compact_acquire_unused(GfiSlab *slab) {
     slab->vacancy = GFI_NO_SLOT;
     for (GfiSlot slot; (slot = gfi_slab_extend(slab)).index != GFI_NO_SLOT;) {
         const GfiChunk *chunk = gfi_slab_chunk(slab, slot.index);
@@ -66,14 +66,14 @@ void *gfi_compact_acquire_slowly(GfiSlab *slab) {
     size_t offset = gfi_slot_offset(slab->vacancy);
     for (size_t number = slab->vacancy >> GFI_OFFSET_BITS; number < slab->chunk_count; number++) {
         const GfiChunk *chunk = gfi_slab_numbered(slab, number);
-        size_t word_number = find_reusable_word(chunk, offset);
+        size_t word_number = gfi_find_reusable_word(chunk, offset);
         if (word_number != SIZE_MAX) {
             slab->vacancy = number << GFI_OFFSET_BITS | 64 * word_number;
             return gfi_compact_issue(slab, chunk, word_number, slab->type->stride);
         }
         offset = 0;
     }
-    return acquire_unused(slab);
+    return gfi_compact_acquire_unused(slab);
 }
 
 GfResult gfi_compact_withdraw(GfiSlab *slab, void *object, size_t stride, size_t *index) {
@@ -106,15 +106,15 @@ GfResult gfi_compact_release_slowly(GfiSlab *slab, void *object, size_t stride) 
     return result;
 }
 
-static GfiSpan span_from(const GfiChunk *chunk, size_t index, uint64_t bits) {
+static GfiSpan gfi_span_from(const GfiChunk *chunk, size_t index, uint64_t bits) {
     if (bits != UINT64_MAX >> index % 64) {
         return (GfiSpan){(uint32_t)index, 0, bits};
     }
     const GfiSlotBits *words = gfi_compact_words(chunk);
     size_t offset = gfi_slot_offset(index);
     size_t end = offset / 64 + 1;
-    size_t last =
-        end + MAX_RUN_WORDS - 1 < chunk->used / 64 ? end + MAX_RUN_WORDS - 1 : chunk->used / 64;
+    size_t last = end + GFI_MAX_RUN_WORDS - 1 < chunk->used / 64 ? end + GFI_MAX_RUN_WORDS - 1
+                                                                 : chunk->used / 64;
     while (end < last && words[end].live == UINT64_MAX) {
         end++;
     }
@@ -128,7 +128,7 @@ GfiSpan gfi_compact_scan(const GfiSlab *slab, size_t from, size_t end) {
         for (size_t offset = from - chunk_start; offset < chunk->used; offset = (offset | 63) + 1) {
             uint64_t bits = gfi_compact_words(chunk)[offset / 64].live >> offset % 64;
             if (bits) {
-                return span_from(chunk, chunk_start + offset, bits);
+                return gfi_span_from(chunk, chunk_start + offset, bits);
             }
         }
         from = chunk_start + GFI_MAX_OBJECTS;

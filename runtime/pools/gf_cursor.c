@@ -2,16 +2,16 @@
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
-#define HAS_SSE2
+#define GFI_HAS_SSE2
 #endif
 
-enum { SPAN_SLOTS = 64 };
+enum { GFI_SPAN_SLOTS = 64 };
 
 /* A bit for each odd one of `count` generations. */
-static uint64_t live_bits(const uint32_t *generations, size_t count) {
+static uint64_t gfi_live_bits(const uint32_t *generations, size_t count) {
     uint64_t bits = 0;
     size_t at = 0;
-#ifdef HAS_SSE2
+#ifdef GFI_HAS_SSE2
     for (; at + 16 <= count; at += 16) {
         const __m128i *four = (const void *)(generations + at);
         __m128i low = _mm_packs_epi32(_mm_slli_epi32(_mm_loadu_si128(four), 31),
@@ -35,10 +35,11 @@ GfiSpan gfi_slab_scan(const GfiSlab *slab, size_t from, size_t end) {
             from += GFI_MAX_OBJECTS - offset;
             continue;
         }
-        size_t count = chunk->used - offset < SPAN_SLOTS ? chunk->used - offset : SPAN_SLOTS;
-        uint64_t bits = live_bits(chunk->generations + offset, count);
+        size_t count =
+            chunk->used - offset < GFI_SPAN_SLOTS ? chunk->used - offset : GFI_SPAN_SLOTS;
+        uint64_t bits = gfi_live_bits(chunk->generations + offset, count);
         if (bits == UINT64_MAX) {
-            return (GfiSpan){(uint32_t)from, SPAN_SLOTS, 0};
+            return (GfiSpan){(uint32_t)from, GFI_SPAN_SLOTS, 0};
         }
         if (bits) {
             return (GfiSpan){(uint32_t)from, 0, bits};

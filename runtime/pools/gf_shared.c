@@ -2,34 +2,34 @@
 
 #include <string.h>
 
-enum { FRONT_ROOM = 2 * GFI_FRONT_BATCH };
+enum { GFI_FRONT_ROOM = 2 * GFI_FRONT_BATCH };
 
 /* There is no mutex before init or after destroy. */
-static void lock(const GfiShared *shared) {
+static void gfi_shared_lock(const GfiShared *shared) {
     if (shared->slab.type) {
         gfi_mutex_lock((GfiMutex *)&shared->mutex);
     }
 }
 
-static void unlock(const GfiShared *shared) {
+static void gfi_shared_unlock(const GfiShared *shared) {
     if (shared->slab.type) {
         gfi_mutex_unlock((GfiMutex *)&shared->mutex);
     }
 }
 
 /* One front may hand in its releases before another hands in the matching acquires. */
-static size_t counted_live(const GfiSlab *slab) {
+static size_t gfi_counted_live(const GfiSlab *slab) {
     uint64_t live = slab->acquired > slab->released ? slab->acquired - slab->released : 0;
     size_t capacity = slab->slots - slab->retired;
     return live < capacity ? (size_t)live : capacity;
 }
 
-static void note_peak(GfiSlab *slab) {
-    size_t live = counted_live(slab);
+static void gfi_note_peak(GfiSlab *slab) {
+    size_t live = gfi_counted_live(slab);
     slab->peak = live > slab->peak ? live : slab->peak;
 }
 
-static void stack_free_slots(GfiShared *shared, size_t number) {
+static void gfi_stack_free_slots(GfiShared *shared, size_t number) {
     size_t first = number << GFI_OFFSET_BITS;
     const GfiChunk *chunk = gfi_slab_chunk(&shared->slab, first);
     for (size_t offset = chunk->used; offset-- > 0;) {
@@ -39,14 +39,14 @@ static void stack_free_slots(GfiShared *shared, size_t number) {
     }
 }
 
-static void restack_all(GfiShared *shared) {
+static void gfi_restack_all(GfiShared *shared) {
     shared->free_count = 0;
     for (size_t number = shared->slab.chunk_count; number-- > 0;) {
-        stack_free_slots(shared, number);
+        gfi_stack_free_slots(shared, number);
     }
 }
 
-static bool resize_stack(GfiShared *shared) {
+static bool gfi_resize_stack(GfiShared *shared) {
     const GfiHost *host = &shared->slab.host;
     uint32_t *stack = gfi_alloc_array(host, shared->slab.slots, sizeof *stack, _Alignof(uint32_t));
     if (!stack) {
@@ -61,38 +61,38 @@ static bool resize_stack(GfiShared *shared) {
     return true;
 }
 
-static void publish(GfiShared *shared, size_t number) {
+static void gfi_shared_publish(GfiShared *shared, size_t number) {
     GfiChunk *chunk = gfi_slab_numbered(&shared->slab, number);
     size_t stride = shared->slab.type->stride;
     if (stride % 8) {
         GFI_UNPOISON(chunk->objects, chunk->capacity * stride);
     }
     chunk->used = chunk->capacity;
-    stack_free_slots(shared, number);
+    gfi_stack_free_slots(shared, number);
     gfi_atomic_store(&shared->published, shared->published | UINT32_C(1) << number);
 }
 
 /* With the mutex held. */
-static GfResult grow(GfiShared *shared, size_t count) {
+static GfResult gfi_shared_grow(GfiShared *shared, size_t count) {
     GfResult result = gfi_slab_grow(&shared->slab, count);
     if (result != GF_OK) {
         return result;
     }
     unsigned number = gfi_lowest_bit(~shared->published);
-    if (shared->slab.slots > shared->free_room && !resize_stack(shared)) {
+    if (shared->slab.slots > shared->free_room && !gfi_resize_stack(shared)) {
         gfi_slab_free_chunks(&shared->slab, UINT32_C(1) << number);
         return GF_ERR_OUT_OF_MEMORY;
     }
-    publish(shared, number);
+    gfi_shared_publish(shared, number);
     return GF_OK;
 }
 
 /* With the mutex held. */
-static bool has_free_slot(GfiShared *shared) {
-    return !shared->slab.clearing && (shared->free_count || grow(shared, 1) == GF_OK);
+static bool gfi_has_free_slot(GfiShared *shared) {
+    return !shared->slab.clearing && (shared->free_count || gfi_shared_grow(shared, 1) == GF_OK);
 }
 
-static void free_memory(GfiShared *shared) {
+static void gfi_free_memory(GfiShared *shared) {
     gfi_free(&shared->slab.host, shared->free, shared->free_room * sizeof *shared->free);
     gfi_slab_destroy(&shared->slab);
     *shared = (GfiShared){.slab = shared->slab};
@@ -100,27 +100,27 @@ static void free_memory(GfiShared *shared) {
 
 GfResult gfi_shared_init(GfiShared *shared, const GfiPoolType *type, const GfPoolConfig *config) {
     *shared = (GfiShared){0};
-    if (gfi_slab_init(&shared->slab, type, config, NULL) != GF_OK || !resize_stack(shared) ||
+    if (gfi_slab_init(&shared->slab, type, config, NULL) != GF_OK || !gfi_resize_stack(shared) ||
         !gfi_mutex_init(&shared->mutex)) {
-        free_memory(shared);
+        gfi_free_memory(shared);
         return GF_ERR_OUT_OF_MEMORY;
     }
-    publish(shared, 0);
+    gfi_shared_publish(shared, 0);
     return GF_OK;
 }
 
 void gfi_shared_destroy(GfiShared *shared) {
     if (shared->slab.type) {
         gfi_mutex_destroy(&shared->mutex);
-        free_memory(shared);
+        gfi_free_memory(shared);
     }
 }
 
 GfResult gfi_shared_reserve(GfiShared *shared, size_t spare) {
-    lock(shared);
+    gfi_shared_lock(shared);
     GfResult result =
-        spare <= shared->free_count ? GF_OK : grow(shared, spare - shared->free_count);
-    unlock(shared);
+        spare <= shared->free_count ? GF_OK : gfi_shared_grow(shared, spare - shared->free_count);
+    gfi_shared_unlock(shared);
     return result;
 }
 
@@ -141,8 +141,8 @@ GfResult gfi_shared_trim(GfiShared *shared) {
     if (idle) {
         gfi_slab_free_chunks(&shared->slab, idle);
         shared->published &= ~idle;
-        restack_all(shared);
-        (void)resize_stack(shared); /* Without memory, the larger stack serves. */
+        gfi_restack_all(shared);
+        (void)gfi_resize_stack(shared); /* Without memory, the larger stack serves. */
     }
     return GF_OK;
 }
@@ -165,17 +165,17 @@ void gfi_shared_end_clear(GfiShared *shared) {
             }
         }
     }
-    restack_all(shared);
+    gfi_restack_all(shared);
     slab->clearing = false;
 }
 
 GfPoolStats gfi_shared_stats(const GfiShared *shared) {
-    lock(shared);
+    gfi_shared_lock(shared);
     GfPoolStats stats = gfi_slab_stats(&shared->slab);
-    stats.live = counted_live(&shared->slab);
+    stats.live = gfi_counted_live(&shared->slab);
     stats.spare = stats.capacity - stats.live;
     stats.bytes += shared->free_room * sizeof *shared->free;
-    unlock(shared);
+    gfi_shared_unlock(shared);
     return stats;
 }
 
@@ -190,13 +190,13 @@ GfiSpan gfi_shared_scan(const GfiSlab *slab, size_t from, size_t end) {
 
 void *gfi_shared_acquire(GfiShared *shared, size_t stride) {
     size_t index = GFI_NO_SLOT;
-    lock(shared);
-    if (has_free_slot(shared)) {
+    gfi_shared_lock(shared);
+    if (gfi_has_free_slot(shared)) {
         index = shared->free[--shared->free_count];
         shared->slab.acquired++;
-        note_peak(&shared->slab);
+        gfi_note_peak(&shared->slab);
     }
-    unlock(shared);
+    gfi_shared_unlock(shared);
     return index == GFI_NO_SLOT ? NULL : gfi_shared_issue(shared, index, stride);
 }
 
@@ -230,14 +230,14 @@ void *gfi_shared_withdraw_handle(GfiShared *shared, uint32_t index, uint32_t gen
 void gfi_shared_recycle(GfiShared *shared, size_t index, size_t stride) {
     GfiSlab *slab = &shared->slab;
     GFI_SHARED_POISON(gfi_slab_object(slab, index, stride), stride);
-    lock(shared);
+    gfi_shared_lock(shared);
     slab->released++;
     if (gfi_atomic_load(gfi_slab_generation(slab, index)) == GFI_RETIRED) {
         slab->retired++;
     } else {
         shared->free[shared->free_count++] = (uint32_t)index;
     }
-    unlock(shared);
+    gfi_shared_unlock(shared);
 }
 
 GfResult gfi_shared_release(GfiShared *shared, void *object, size_t stride) {
@@ -270,21 +270,21 @@ void gfi_front_init(GfiFront *front, GfiShared *shared) {
 
 /* Takes the mutex, hands in the front's counts, and opens it. During a clear it stays closed, so
  * that it holds no slot when the stack is rebuilt. */
-static void check_in(GfiFront *front) {
+static void gfi_check_in(GfiFront *front) {
     GfiShared *shared = front->shared;
-    lock(shared);
+    gfi_shared_lock(shared);
     shared->slab.acquired += front->acquired;
     shared->slab.released += front->released;
     front->acquired = front->released = 0;
-    note_peak(&shared->slab);
+    gfi_note_peak(&shared->slab);
     if (!front->room && shared->slab.type && !shared->slab.clearing) {
-        front->room = FRONT_ROOM;
+        front->room = GFI_FRONT_ROOM;
         shared->open_fronts++;
     }
 }
 
 /* With the mutex held. The oldest go, as the newest are likelier to be in this core's cache. */
-static void give_back(GfiFront *front, size_t count) {
+static void gfi_give_back(GfiFront *front, size_t count) {
     GfiShared *shared = front->shared;
     memcpy(shared->free + shared->free_count, front->slots, count * sizeof *front->slots);
     shared->free_count += count;
@@ -293,26 +293,26 @@ static void give_back(GfiFront *front, size_t count) {
 }
 
 void gfi_front_open(GfiFront *front) {
-    check_in(front);
-    unlock(front->shared);
+    gfi_check_in(front);
+    gfi_shared_unlock(front->shared);
 }
 
 void gfi_front_flush(GfiFront *front) {
     if (front->room) {
-        check_in(front);
-        give_back(front, front->count);
+        gfi_check_in(front);
+        gfi_give_back(front, front->count);
         if (!front->hook_depth) {
             front->room = 0;
             front->shared->open_fronts--;
         }
-        unlock(front->shared);
+        gfi_shared_unlock(front->shared);
     }
 }
 
 bool gfi_front_refill(GfiFront *front) {
     GfiShared *shared = front->shared;
-    check_in(front);
-    if (has_free_slot(shared)) {
+    gfi_check_in(front);
+    if (gfi_has_free_slot(shared)) {
         /* At most half, so that one front cannot empty a small pool for the others. */
         size_t half = (shared->free_count + 1) / 2;
         front->count = half < GFI_FRONT_BATCH ? half : GFI_FRONT_BATCH;
@@ -320,16 +320,16 @@ bool gfi_front_refill(GfiFront *front) {
         memcpy(front->slots, shared->free + shared->free_count,
                front->count * sizeof *front->slots);
     }
-    unlock(shared);
+    gfi_shared_unlock(shared);
     return front->count > 0;
 }
 
 void gfi_front_recycle_slowly(GfiFront *front, size_t index) {
-    check_in(front);
-    if (front->count == FRONT_ROOM) {
-        give_back(front, GFI_FRONT_BATCH);
+    gfi_check_in(front);
+    if (front->count == GFI_FRONT_ROOM) {
+        gfi_give_back(front, GFI_FRONT_BATCH);
     }
-    unlock(front->shared);
+    gfi_shared_unlock(front->shared);
     const GfiSlab *slab = &front->shared->slab;
     if (!front->room || gfi_atomic_load(gfi_slab_generation(slab, index)) == GFI_RETIRED) {
         gfi_shared_recycle(front->shared, index, slab->type->stride);

@@ -2,26 +2,26 @@
 
 #include <string.h>
 
-enum { COLUMN_ALIGN = 64 };
+enum { GFI_COLUMN_ALIGN = 64 };
 
-static size_t smaller(size_t a, size_t b) {
+static size_t gfi_soa_smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static size_t column_align(const GfiSoa *soa) {
-    return soa->type->pool.align > COLUMN_ALIGN ? soa->type->pool.align : COLUMN_ALIGN;
+static size_t gfi_column_align(const GfiSoa *soa) {
+    return soa->type->pool.align > GFI_COLUMN_ALIGN ? soa->type->pool.align : GFI_COLUMN_ALIGN;
 }
 
 /* Always pads, so that the columns of a power-of-two capacity do not fight over one cache set. */
-static uint64_t column_bytes(const GfiSoa *soa, size_t size, size_t capacity) {
-    size_t align = column_align(soa);
+static uint64_t gfi_column_bytes(const GfiSoa *soa, size_t size, size_t capacity) {
+    size_t align = gfi_column_align(soa);
     return ((uint64_t)size * capacity / align + 1) * align;
 }
 
-static uint64_t block_bytes(const GfiSoa *soa, size_t capacity) {
-    uint64_t bytes = column_bytes(soa, sizeof *soa->rows, capacity);
+static uint64_t gfi_block_bytes(const GfiSoa *soa, size_t capacity) {
+    uint64_t bytes = gfi_column_bytes(soa, sizeof *soa->rows, capacity);
     for (size_t i = 0; i < soa->type->column_count; i++) {
-        bytes += column_bytes(soa, soa->type->column_sizes[i], capacity);
+        bytes += gfi_column_bytes(soa, soa->type->column_sizes[i], capacity);
     }
     return bytes;
 }
@@ -38,19 +38,19 @@ void gfi_soa_repoison(const GfiSoa *soa, size_t old_count) {
     }
 }
 
-static void free_block(GfiSoa *soa) {
+static void gfi_free_block(GfiSoa *soa) {
     if (soa->rows) {
-        size_t bytes = (size_t)block_bytes(soa, soa->row_capacity);
+        size_t bytes = (size_t)gfi_block_bytes(soa, soa->row_capacity);
         GFI_UNPOISON(soa->rows, bytes);
         gfi_free(&soa->host, soa->rows, bytes);
     }
 }
 
-static void move_rows(GfiSoa *soa, char *block, size_t capacity) {
-    char *column = block + column_bytes(soa, sizeof *soa->rows, capacity);
+static void gfi_move_rows(GfiSoa *soa, char *block, size_t capacity) {
+    char *column = block + gfi_column_bytes(soa, sizeof *soa->rows, capacity);
     for (size_t i = 0; i < soa->type->column_count; i++) {
         size_t size = soa->type->column_sizes[i];
-        size_t bytes = (size_t)column_bytes(soa, size, capacity);
+        size_t bytes = (size_t)gfi_column_bytes(soa, size, capacity);
         if (soa->count) {
             memcpy(column, soa->columns[i], soa->count * size);
         }
@@ -61,12 +61,12 @@ static void move_rows(GfiSoa *soa, char *block, size_t capacity) {
     if (soa->count) {
         memcpy(block, soa->rows, soa->count * sizeof *soa->rows);
     }
-    free_block(soa);
+    gfi_free_block(soa);
     soa->rows = (void *)block;
     soa->row_capacity = capacity;
 }
 
-static bool grows(GfiSoa *soa, size_t capacity) {
+static bool gfi_soa_grows(GfiSoa *soa, size_t capacity) {
     GfiSoaSlot *slots = gfi_alloc_array(&soa->host, capacity, sizeof *slots, _Alignof(GfiSoaSlot));
     if (!slots) {
         return false;
@@ -80,21 +80,21 @@ static bool grows(GfiSoa *soa, size_t capacity) {
     return true;
 }
 
-static void update_room(GfiSoa *soa) {
-    soa->room = smaller(soa->row_capacity, soa->slot_capacity - soa->retired);
+static void gfi_update_room(GfiSoa *soa) {
+    soa->room = gfi_soa_smaller(soa->row_capacity, soa->slot_capacity - soa->retired);
 }
 
-static GfResult resize(GfiSoa *soa, size_t capacity) {
-    uint64_t bytes = block_bytes(soa, capacity);
+static GfResult gfi_soa_resize(GfiSoa *soa, size_t capacity) {
+    uint64_t bytes = gfi_block_bytes(soa, capacity);
     char *block =
-        bytes == (size_t)bytes ? gfi_alloc(&soa->host, (size_t)bytes, column_align(soa)) : NULL;
+        bytes == (size_t)bytes ? gfi_alloc(&soa->host, (size_t)bytes, gfi_column_align(soa)) : NULL;
     size_t slots = capacity + soa->retired;
-    if (!block || (slots > soa->slot_capacity && !grows(soa, slots))) {
+    if (!block || (slots > soa->slot_capacity && !gfi_soa_grows(soa, slots))) {
         gfi_free(&soa->host, block, (size_t)bytes);
         return GF_ERR_OUT_OF_MEMORY;
     }
-    move_rows(soa, block, capacity);
-    update_room(soa);
+    gfi_move_rows(soa, block, capacity);
+    gfi_update_room(soa);
     return GF_OK;
 }
 
@@ -107,7 +107,7 @@ GfResult gfi_soa_init(GfiSoa *soa, const GfiSoaType *type, void **columns,
         .type = type,
         .host = gfi_pool_host(config),
     };
-    GfResult result = resize(soa, soa->first_capacity);
+    GfResult result = gfi_soa_resize(soa, soa->first_capacity);
     if (result != GF_OK) {
         gfi_soa_destroy(soa);
     }
@@ -115,7 +115,7 @@ GfResult gfi_soa_init(GfiSoa *soa, const GfiSoaType *type, void **columns,
 }
 
 void gfi_soa_destroy(GfiSoa *soa) {
-    free_block(soa);
+    gfi_free_block(soa);
     gfi_free(&soa->host, soa->slots, soa->slot_capacity * sizeof *soa->slots);
     for (size_t i = 0; soa->type && i < soa->type->column_count; i++) {
         soa->columns[i] = NULL;
@@ -134,13 +134,13 @@ GfResult gfi_soa_reserve(GfiSoa *soa, size_t spare) {
     if (spare > limit - soa->count) {
         return GF_ERR_LIMIT;
     }
-    size_t doubled = smaller(2 * soa->row_capacity, limit);
-    return resize(soa, soa->count + spare > doubled ? soa->count + spare : doubled);
+    size_t doubled = gfi_soa_smaller(2 * soa->row_capacity, limit);
+    return gfi_soa_resize(soa, soa->count + spare > doubled ? soa->count + spare : doubled);
 }
 
 GfResult gfi_soa_trim(GfiSoa *soa) {
     size_t capacity = soa->count > soa->first_capacity ? soa->count : soa->first_capacity;
-    return capacity < soa->room ? resize(soa, capacity) : GF_OK;
+    return capacity < soa->room ? gfi_soa_resize(soa, capacity) : GF_OK;
 }
 
 GfResult gfi_soa_clear(GfiSoa *soa) {
@@ -155,7 +155,7 @@ GfResult gfi_soa_clear(GfiSoa *soa) {
 
 void gfi_soa_retire_slot(GfiSoa *soa) {
     soa->retired++;
-    update_room(soa);
+    gfi_update_room(soa);
 }
 
 bool gfi_soa_make_vacancy(GfiSoa *soa) {
@@ -177,22 +177,22 @@ bool gfi_soa_make_vacancy(GfiSoa *soa) {
     return false;
 }
 
-static const char *type_name(const GfiSoa *soa) {
+static const char *gfi_soa_type_name(const GfiSoa *soa) {
     return soa->type ? soa->type->pool.name : "object";
 }
 
 GfResult gfi_soa_refuse_row(const GfiSoa *soa, size_t row) {
     return gfi_report(&soa->host, GF_ERR_FOREIGN, "cannot release row %zu: the %s pool has %zu",
-                      row, type_name(soa), soa->count);
+                      row, gfi_soa_type_name(soa), soa->count);
 }
 
 GfResult gfi_soa_refuse_handle(const GfiSoa *soa) {
     return gfi_report(&soa->host, GF_ERR_STALE, "cannot release by a stale %s handle",
-                      type_name(soa));
+                      gfi_soa_type_name(soa));
 }
 
 GfPoolStats gfi_soa_stats(const GfiSoa *soa) {
-    size_t block = soa->type ? (size_t)block_bytes(soa, soa->row_capacity) : 0;
+    size_t block = soa->type ? (size_t)gfi_block_bytes(soa, soa->row_capacity) : 0;
     return (GfPoolStats){
         .live = soa->count,
         .spare = soa->room - soa->count,

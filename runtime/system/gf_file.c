@@ -34,12 +34,12 @@ FILE *gfi_fopen(const char *path, const char *mode) {
     return file;
 }
 
-static bool correct_case(char *path) {
+static bool gfi_correct_case(char *path) {
     (void)path;
     return false;
 }
 
-static bool regular_file_size(FILE *file, uint64_t *size) {
+static bool gfi_regular_file_size(FILE *file, uint64_t *size) {
     struct _stat64 status = {0};
     bool known = _fstat64(_fileno(file), &status) == 0;
     *size = (uint64_t)status.st_size;
@@ -54,7 +54,7 @@ FILE *gfi_fopen(const char *path, const char *mode) {
 
 /* Respells `part`, the end of `path`, as an entry of its folder. Of several, the least wins, so
  * that the order of the listing does not matter. */
-static bool correct_last_part(char *path, char *part) {
+static bool gfi_correct_last_part(char *path, char *part) {
     char wanted[256], candidate[256];
     size_t length = strlen(part);
     if (length > sizeof wanted) {
@@ -83,13 +83,13 @@ static bool correct_last_part(char *path, char *part) {
     return found;
 }
 
-static bool correct_case(char *path) {
+static bool gfi_correct_case(char *path) {
     for (char *part = path; *part; part += strspn(part, "/")) {
         char *end = part + strcspn(part, "/");
         char separator = *end;
         struct stat status;
         *end = '\0';
-        bool found = end == part || stat(path, &status) == 0 || correct_last_part(path, part);
+        bool found = end == part || stat(path, &status) == 0 || gfi_correct_last_part(path, part);
         *end = separator;
         if (!found) {
             return false;
@@ -99,7 +99,7 @@ static bool correct_case(char *path) {
     return true;
 }
 
-static bool regular_file_size(FILE *file, uint64_t *size) {
+static bool gfi_regular_file_size(FILE *file, uint64_t *size) {
     struct stat status = {0};
     bool known = fstat(fileno(file), &status) == 0;
     *size = (uint64_t)status.st_size;
@@ -107,22 +107,22 @@ static bool regular_file_size(FILE *file, uint64_t *size) {
 }
 #endif
 
-static bool is_missing(void) {
+static bool gfi_is_missing(void) {
     return errno == ENOENT || errno == ENOTDIR || errno == EISDIR || errno == ENAMETOOLONG;
 }
 
 GfResult gfi_file_open(char *path, FILE **file, uint64_t *size) {
     *file = gfi_fopen(path, "rb");
-    if (!*file && is_missing()) {
-        if (!correct_case(path)) {
+    if (!*file && gfi_is_missing()) {
+        if (!gfi_correct_case(path)) {
             return GF_ERR_NOT_FOUND;
         }
         *file = gfi_fopen(path, "rb");
     }
     if (!*file) {
-        return is_missing() ? GF_ERR_NOT_FOUND : GF_ERR_IO;
+        return gfi_is_missing() ? GF_ERR_NOT_FOUND : GF_ERR_IO;
     }
-    if (!regular_file_size(*file, size)) {
+    if (!gfi_regular_file_size(*file, size)) {
         fclose(*file);
         return GF_ERR_NOT_FOUND;
     }

@@ -19,35 +19,35 @@
 #include <share.h>
 #include <windows.h>
 
-typedef struct WidePath {
+typedef struct GfiWidePath {
     wchar_t text[GFI_MAX_PATH];
-} WidePath;
+} GfiWidePath;
 
 /* A path that does not convert becomes empty, which every call refuses. */
-static const wchar_t *widen(WidePath *wide, const char *path) {
+static const wchar_t *gfi_partial_widen(GfiWidePath *wide, const char *path) {
     if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide->text, GFI_MAX_PATH)) {
         wide->text[0] = 0;
     }
     return wide->text;
 }
 
-static bool is_separator(char letter) {
+static bool gfi_is_separator(char letter) {
     return letter == '/' || letter == '\\';
 }
 
-static void make_folder(const char *path) {
-    WidePath wide;
-    _wmkdir(widen(&wide, path));
+static void gfi_make_folder(const char *path) {
+    GfiWidePath wide;
+    _wmkdir(gfi_partial_widen(&wide, path));
 }
 
 void gfi_delete_file(const char *path) {
-    WidePath wide;
-    _wremove(widen(&wide, path));
+    GfiWidePath wide;
+    _wremove(gfi_partial_widen(&wide, path));
 }
 
-static bool open_alone(GfiPartial *file, const char *path) {
-    WidePath wide;
-    if (_wsopen_s(&file->descriptor, widen(&wide, path),
+static bool gfi_open_alone(GfiPartial *file, const char *path) {
+    GfiWidePath wide;
+    if (_wsopen_s(&file->descriptor, gfi_partial_widen(&wide, path),
                   _O_WRONLY | _O_CREAT | _O_APPEND | _O_BINARY | _O_NOINHERIT, _SH_DENYWR,
                   _S_IREAD | _S_IWRITE) != 0) {
         errno = errno == EACCES && _doserrno == ERROR_SHARING_VIOLATION ? EBUSY : errno;
@@ -57,28 +57,28 @@ static bool open_alone(GfiPartial *file, const char *path) {
     return true;
 }
 
-static ptrdiff_t write_some(const GfiPartial *file, const char *data, size_t size) {
+static ptrdiff_t gfi_write_some(const GfiPartial *file, const char *data, size_t size) {
     return _write(file->descriptor, data, (unsigned)size);
 }
 
-static bool cut_to_nothing(const GfiPartial *file) {
+static bool gfi_cut_to_nothing(const GfiPartial *file) {
     return _chsize_s(file->descriptor, 0) == 0;
 }
 
 /* Windows neither renames nor deletes an open file. */
 bool gfi_partial_commit(GfiPartial *file, const char *path, const char *destination) {
-    WidePath from, to;
+    GfiWidePath from, to;
     if (_commit(file->descriptor) != 0) {
         return false;
     }
     _close(file->descriptor);
     file->is_open = false;
     errno = EACCES;
-    return MoveFileExW(widen(&from, path), widen(&to, destination),
+    return MoveFileExW(gfi_partial_widen(&from, path), gfi_partial_widen(&to, destination),
                        MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
 }
 
-static void close_file(const GfiPartial *file, const char *path_to_delete) {
+static void gfi_close_file(const GfiPartial *file, const char *path_to_delete) {
     _close(file->descriptor);
     if (path_to_delete) {
         gfi_delete_file(path_to_delete);
@@ -88,11 +88,11 @@ static void close_file(const GfiPartial *file, const char *path_to_delete) {
 #include <sys/file.h>
 #include <unistd.h>
 
-static bool is_separator(char letter) {
+static bool gfi_is_separator(char letter) {
     return letter == '/';
 }
 
-static void make_folder(const char *path) {
+static void gfi_make_folder(const char *path) {
     mkdir(path, 0777);
 }
 
@@ -100,7 +100,7 @@ void gfi_delete_file(const char *path) {
     unlink(path);
 }
 
-static bool open_alone(GfiPartial *file, const char *path) {
+static bool gfi_open_alone(GfiPartial *file, const char *path) {
     struct stat opened, named;
     file->descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (file->descriptor < 0) {
@@ -118,16 +118,16 @@ static bool open_alone(GfiPartial *file, const char *path) {
     return true;
 }
 
-static ptrdiff_t write_some(const GfiPartial *file, const char *data, size_t size) {
+static ptrdiff_t gfi_write_some(const GfiPartial *file, const char *data, size_t size) {
     return write(file->descriptor, data, size);
 }
 
-static bool cut_to_nothing(const GfiPartial *file) {
+static bool gfi_cut_to_nothing(const GfiPartial *file) {
     return ftruncate(file->descriptor, 0) == 0;
 }
 
 /* The name changes while the lock is held, here and in gfi_partial_commit. */
-static void close_file(const GfiPartial *file, const char *path_to_delete) {
+static void gfi_close_file(const GfiPartial *file, const char *path_to_delete) {
     if (path_to_delete) {
         gfi_delete_file(path_to_delete);
     }
@@ -138,35 +138,35 @@ bool gfi_partial_commit(GfiPartial *file, const char *path, const char *destinat
     if (fsync(file->descriptor) != 0 || rename(path, destination) != 0) {
         return false;
     }
-    close_file(file, NULL);
+    gfi_close_file(file, NULL);
     file->is_open = false;
     return true;
 }
 #endif
 
-static void make_folders(char *path) {
+static void gfi_make_folders(char *path) {
     for (char *at = path + 1; *at; at++) {
         char letter = *at;
-        if (is_separator(letter)) {
+        if (gfi_is_separator(letter)) {
             *at = '\0';
-            make_folder(path);
+            gfi_make_folder(path);
             *at = letter;
         }
     }
 }
 
 bool gfi_partial_open(GfiPartial *file, char *path) {
-    file->is_open = open_alone(file, path);
+    file->is_open = gfi_open_alone(file, path);
     if (!file->is_open && errno == ENOENT) {
-        make_folders(path);
-        file->is_open = open_alone(file, path);
+        gfi_make_folders(path);
+        file->is_open = gfi_open_alone(file, path);
     }
     return file->is_open;
 }
 
 bool gfi_partial_write(GfiPartial *file, const char *data, size_t size) {
     while (size > 0) {
-        ptrdiff_t written = write_some(file, data, size);
+        ptrdiff_t written = gfi_write_some(file, data, size);
         if (written < 0 && errno != EINTR) {
             return false;
         }
@@ -180,14 +180,14 @@ bool gfi_partial_write(GfiPartial *file, const char *data, size_t size) {
 }
 
 bool gfi_partial_empty(GfiPartial *file) {
-    bool emptied = file->size == 0 || cut_to_nothing(file);
+    bool emptied = file->size == 0 || gfi_cut_to_nothing(file);
     file->size = emptied ? 0 : file->size;
     return emptied;
 }
 
 void gfi_partial_close(GfiPartial *file, const char *path) {
     if (file->is_open) {
-        close_file(file, file->size == 0 ? path : NULL);
+        gfi_close_file(file, file->size == 0 ? path : NULL);
         file->is_open = false;
     }
 }

@@ -45,7 +45,7 @@ void gfi_condition_wake_all(GfiCondition *condition) {
     WakeAllConditionVariable((PCONDITION_VARIABLE)&condition->native);
 }
 
-static unsigned __stdcall thread_main(void *argument) {
+static unsigned __stdcall gfi_thread_main(void *argument) {
     GfiThread *thread = argument;
     thread->run(thread->argument);
     return 0;
@@ -54,7 +54,7 @@ static unsigned __stdcall thread_main(void *argument) {
 bool gfi_thread_start(GfiThread *thread, void (*run)(void *argument), void *argument) {
     thread->run = run;
     thread->argument = argument;
-    thread->native = (void *)_beginthreadex(NULL, 0, thread_main, thread, 0, NULL);
+    thread->native = (void *)_beginthreadex(NULL, 0, gfi_thread_main, thread, 0, NULL);
     return thread->native != NULL;
 }
 
@@ -101,7 +101,7 @@ void gfi_condition_wake_all(GfiCondition *condition) {
     pthread_cond_broadcast(&condition->native);
 }
 
-static void *thread_main(void *argument) {
+static void *gfi_thread_main(void *argument) {
     GfiThread *thread = argument;
     thread->run(thread->argument);
     return NULL;
@@ -110,7 +110,7 @@ static void *thread_main(void *argument) {
 bool gfi_thread_start(GfiThread *thread, void (*run)(void *argument), void *argument) {
     thread->run = run;
     thread->argument = argument;
-    return pthread_create(&thread->native, NULL, thread_main, thread) == 0;
+    return pthread_create(&thread->native, NULL, gfi_thread_main, thread) == 0;
 }
 
 void gfi_thread_join(GfiThread *thread) {

@@ -4,98 +4,99 @@
 
 /* A node is dropped when it empties and never merged, so the height is bounded by the additions
  * made: each level takes FANOUT / 2 times as many as the one below. */
-enum { FANOUT = 32, MAX_LEVELS = 18 };
+enum { GFI_QUEUE_FANOUT = 32, GFI_MAX_LEVELS = 18 };
 
 /* Keys ascend, and unused ones are INT32_MAX. In a leaf a value is the last item with that
  * priority; above, it is a child, and the key is the highest priority in that child. */
 typedef struct GfiQueueNode {
-    int32_t keys[FANOUT];
+    int32_t keys[GFI_QUEUE_FANOUT];
     size_t count;
-    void *values[FANOUT];
-} Node;
+    void *values[GFI_QUEUE_FANOUT];
+} GfiNode;
 
 /* The way from a leaf, at level 0, up to the root. */
-typedef struct Path {
-    Node *nodes[MAX_LEVELS];
-    size_t slots[MAX_LEVELS];
-} Path;
+typedef struct GfiQueuePath {
+    GfiNode *nodes[GFI_MAX_LEVELS];
+    size_t slots[GFI_MAX_LEVELS];
+} GfiQueuePath;
 
 /* The slot of the first key that is not below `priority`. It has no branch, and is vectorised. */
-GFI_INLINE size_t rank(const Node *node, int32_t priority) {
-    enum { QUARTER = FANOUT / 4 };
+GFI_INLINE size_t gfi_queue_rank(const GfiNode *node, int32_t priority) {
+    enum { GFI_QUEUE_QUARTER = GFI_QUEUE_FANOUT / 4 };
     const int32_t *keys = node->keys;
-    size_t quarters = (size_t)(keys[QUARTER - 1] < priority) + (keys[2 * QUARTER - 1] < priority) +
-                      (keys[3 * QUARTER - 1] < priority);
-    keys += quarters * QUARTER;
+    size_t quarters = (size_t)(keys[GFI_QUEUE_QUARTER - 1] < priority) +
+                      (keys[2 * GFI_QUEUE_QUARTER - 1] < priority) +
+                      (keys[3 * GFI_QUEUE_QUARTER - 1] < priority);
+    keys += quarters * GFI_QUEUE_QUARTER;
     uint32_t below = 0;
 #if defined(__aarch64__) && defined(__GNUC__) && !defined(__clang__)
 #pragma GCC unroll 1 /* Once this is unrolled, GCC 12 at -O3 gives the sum the wrong sign. */
 #endif
-    for (size_t slot = 0; slot < QUARTER; slot++) {
+    for (size_t slot = 0; slot < GFI_QUEUE_QUARTER; slot++) {
         below += keys[slot] < priority;
     }
-    return quarters * QUARTER + below;
+    return quarters * GFI_QUEUE_QUARTER + below;
 }
 
-GFI_INLINE void prefetch_node(const Node *node) {
+GFI_INLINE void gfi_prefetch_node(const GfiNode *node) {
     for (size_t at = 0; at < sizeof *node; at += 64) {
         GFI_PREFETCH((const char *)node + at);
     }
 }
 
-GFI_INLINE void descend(const GfiQueue *queue, int32_t priority, Path *path) {
-    Node *node = queue->root;
+GFI_INLINE void gfi_queue_descend(const GfiQueue *queue, int32_t priority, GfiQueuePath *path) {
+    GfiNode *node = queue->root;
     for (size_t level = queue->height; level > 0; level--) {
-        size_t slot = rank(node, priority);
+        size_t slot = gfi_queue_rank(node, priority);
         slot -= slot == node->count;
         path->nodes[level] = node;
         path->slots[level] = slot;
         node = node->values[slot];
     }
     if (queue->height) {
-        prefetch_node(node);
+        gfi_prefetch_node(node);
     }
     path->nodes[0] = node;
-    path->slots[0] = rank(node, priority);
+    path->slots[0] = gfi_queue_rank(node, priority);
 }
 
-static int32_t highest(const Node *node) {
+static int32_t gfi_queue_highest(const GfiNode *node) {
     return node->keys[node->count - 1];
 }
 
-static void shorten(Node *node, size_t count) {
-    for (size_t slot = count; slot < FANOUT; slot++) {
+static void gfi_queue_shorten(GfiNode *node, size_t count) {
+    for (size_t slot = count; slot < GFI_QUEUE_FANOUT; slot++) {
         node->keys[slot] = INT32_MAX;
     }
     node->count = count;
 }
 
-static void keep_spare(GfiQueue *queue, Node *node) {
+static void gfi_keep_spare(GfiQueue *queue, GfiNode *node) {
     node->values[0] = queue->spare_nodes;
     queue->spare_nodes = node;
     queue->spare_count++;
 }
 
-static Node *take_spare(GfiQueue *queue) {
-    Node *node = queue->spare_nodes;
+static GfiNode *gfi_take_spare(GfiQueue *queue) {
+    GfiNode *node = queue->spare_nodes;
     queue->spare_nodes = node->values[0];
     queue->spare_count--;
-    shorten(node, 0);
+    gfi_queue_shorten(node, 0);
     return node;
 }
 
-static bool reserve_spares(GfiQueue *queue, const GfiHost *host, size_t count) {
+static bool gfi_reserve_spares(GfiQueue *queue, const GfiHost *host, size_t count) {
     while (queue->spare_count < count) {
-        Node *node = gfi_alloc(host, sizeof *node, _Alignof(Node));
+        GfiNode *node = gfi_alloc(host, sizeof *node, _Alignof(GfiNode));
         if (!node) {
             return false;
         }
-        keep_spare(queue, node);
+        gfi_keep_spare(queue, node);
     }
     return true;
 }
 
-static void put(Node *node, size_t slot, int32_t key, void *value) {
+static void gfi_queue_put(GfiNode *node, size_t slot, int32_t key, void *value) {
     size_t after = node->count++ - slot;
     memmove(&node->keys[slot + 1], &node->keys[slot], after * sizeof *node->keys);
     memmove(&node->values[slot + 1], &node->values[slot], after * sizeof *node->values);
@@ -103,7 +104,7 @@ static void put(Node *node, size_t slot, int32_t key, void *value) {
     node->values[slot] = value;
 }
 
-static void cut(Node *node, size_t slot) {
+static void gfi_queue_cut(GfiNode *node, size_t slot) {
     size_t after = --node->count - slot;
     if (after) {
         memmove(&node->keys[slot], &node->keys[slot + 1], after * sizeof *node->keys);
@@ -113,67 +114,71 @@ static void cut(Node *node, size_t slot) {
 }
 
 /* Puts an entry into a full node, and returns the new node that takes its upper half. */
-static Node *split(GfiQueue *queue, Node *node, size_t slot, int32_t key, void *value) {
-    enum { HALF = FANOUT / 2 };
-    Node *upper = take_spare(queue);
-    memcpy(upper->keys, &node->keys[HALF], HALF * sizeof *node->keys);
-    memcpy(upper->values, &node->values[HALF], HALF * sizeof *node->values);
-    upper->count = HALF;
-    shorten(node, HALF);
-    put(slot > HALF ? upper : node, slot > HALF ? slot - HALF : slot, key, value);
+static GfiNode *gfi_queue_split(GfiQueue *queue, GfiNode *node, size_t slot, int32_t key,
+                                void *value) {
+    enum { GFI_QUEUE_HALF = GFI_QUEUE_FANOUT / 2 };
+    GfiNode *upper = gfi_take_spare(queue);
+    memcpy(upper->keys, &node->keys[GFI_QUEUE_HALF], GFI_QUEUE_HALF * sizeof *node->keys);
+    memcpy(upper->values, &node->values[GFI_QUEUE_HALF], GFI_QUEUE_HALF * sizeof *node->values);
+    upper->count = GFI_QUEUE_HALF;
+    gfi_queue_shorten(node, GFI_QUEUE_HALF);
+    gfi_queue_put(slot > GFI_QUEUE_HALF ? upper : node,
+                  slot > GFI_QUEUE_HALF ? slot - GFI_QUEUE_HALF : slot, key, value);
     return upper;
 }
 
-static void refresh_keys_above(const GfiQueue *queue, const Path *path, size_t level) {
-    GFI_ASSUME(queue->height < MAX_LEVELS);
+static void gfi_refresh_keys_above(const GfiQueue *queue, const GfiQueuePath *path, size_t level) {
+    GFI_ASSUME(queue->height < GFI_MAX_LEVELS);
     for (; level < queue->height; level++) {
-        path->nodes[level + 1]->keys[path->slots[level + 1]] = highest(path->nodes[level]);
+        path->nodes[level + 1]->keys[path->slots[level + 1]] =
+            gfi_queue_highest(path->nodes[level]);
     }
 }
 
-static bool add_priority(GfiQueue *queue, const GfiHost *host, const Path *path, int32_t key,
-                         void *value) {
+static bool gfi_add_priority(GfiQueue *queue, const GfiHost *host, const GfiQueuePath *path,
+                             int32_t key, void *value) {
     size_t slot = path->slots[0];
     size_t level = 0;
-    if (path->nodes[0]->count == FANOUT && !reserve_spares(queue, host, queue->height + 2)) {
+    if (path->nodes[0]->count == GFI_QUEUE_FANOUT &&
+        !gfi_reserve_spares(queue, host, queue->height + 2)) {
         return false;
     }
-    for (; path->nodes[level]->count == FANOUT; level++) {
-        Node *lower = path->nodes[level];
-        Node *upper = split(queue, lower, slot, key, value);
+    for (; path->nodes[level]->count == GFI_QUEUE_FANOUT; level++) {
+        GfiNode *lower = path->nodes[level];
+        GfiNode *upper = gfi_queue_split(queue, lower, slot, key, value);
         if (level == queue->height) {
-            queue->root = take_spare(queue);
+            queue->root = gfi_take_spare(queue);
             queue->height++;
-            put(queue->root, 0, highest(lower), lower);
-            put(queue->root, 1, highest(upper), upper);
+            gfi_queue_put(queue->root, 0, gfi_queue_highest(lower), lower);
+            gfi_queue_put(queue->root, 1, gfi_queue_highest(upper), upper);
             return true;
         }
-        path->nodes[level + 1]->keys[path->slots[level + 1]] = highest(lower);
+        path->nodes[level + 1]->keys[path->slots[level + 1]] = gfi_queue_highest(lower);
         slot = path->slots[level + 1] + 1;
-        key = highest(upper);
+        key = gfi_queue_highest(upper);
         value = upper;
     }
-    put(path->nodes[level], slot, key, value);
-    refresh_keys_above(queue, path, level);
+    gfi_queue_put(path->nodes[level], slot, key, value);
+    gfi_refresh_keys_above(queue, path, level);
     return true;
 }
 
 bool gfi_queue_init(GfiQueue *queue, const GfiHost *host, size_t priorities) {
     /* Nodes start half full, and a split may need one on each level. */
-    size_t nodes = priorities <= FANOUT ? 1 : priorities / (FANOUT / 2 - 1) + 4;
-    if (!reserve_spares(queue, host, nodes)) {
+    size_t nodes = priorities <= GFI_QUEUE_FANOUT ? 1 : priorities / (GFI_QUEUE_FANOUT / 2 - 1) + 4;
+    if (!gfi_reserve_spares(queue, host, nodes)) {
         return false;
     }
-    queue->root = take_spare(queue);
+    queue->root = gfi_take_spare(queue);
     queue->shape = 1;
     return true;
 }
 
-static GfiQueueLane *lane_of(GfiQueue *queue, int32_t priority) {
+static GfiQueueLane *gfi_lane_of(GfiQueue *queue, int32_t priority) {
     return &queue->lanes[(uint32_t)priority % GFI_QUEUE_LANES];
 }
 
-GFI_INLINE void join_lane(GfiQueueLane *lane, GfiQueueItem *item, int32_t priority) {
+GFI_INLINE void gfi_join_lane(GfiQueueLane *lane, GfiQueueItem *item, int32_t priority) {
     GfiQueueItem **oldest = &lane->latest[lane->arrivals++ % GFI_QUEUE_LOOKAHEAD];
     if (*oldest) {
         (*oldest)->ahead = item;
@@ -185,57 +190,57 @@ GFI_INLINE void join_lane(GfiQueueLane *lane, GfiQueueItem *item, int32_t priori
 }
 
 void gfi_queue_leave_lane(GfiQueue *queue, const GfiQueueItem *item) {
-    GfiQueueLane *lane = lane_of(queue, item->priority);
+    GfiQueueLane *lane = gfi_lane_of(queue, item->priority);
     size_t arrival = lane->arrivals;
     while (lane->latest[--arrival % GFI_QUEUE_LOOKAHEAD] != item) {
     }
     lane->latest[arrival % GFI_QUEUE_LOOKAHEAD] = NULL;
 }
 
-GFI_INLINE void follow_last(GfiQueueLane *lane, GfiQueueItem *item) {
+GFI_INLINE void gfi_follow_last(GfiQueueLane *lane, GfiQueueItem *item) {
     GfiQueueItem *last = *lane->entry;
     *lane->entry = item;
     item->next = last->next;
     item->previous = last;
     last->is_last = false;
     last->next = item->next->previous = item;
-    join_lane(lane, item, lane->priority);
+    gfi_join_lane(lane, item, lane->priority);
 }
 
-static GFI_NOINLINE bool search_and_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item,
-                                        int32_t priority) {
-    GfiQueueLane *lane = lane_of(queue, priority);
-    Path path;
-    descend(queue, priority, &path);
-    Node *leaf = path.nodes[0];
+static GFI_NOINLINE bool gfi_search_and_add(GfiQueue *queue, const GfiHost *host,
+                                            GfiQueueItem *item, int32_t priority) {
+    GfiQueueLane *lane = gfi_lane_of(queue, priority);
+    GfiQueuePath path;
+    gfi_queue_descend(queue, priority, &path);
+    GfiNode *leaf = path.nodes[0];
     size_t slot = path.slots[0];
     if (slot < leaf->count && leaf->keys[slot] == priority) {
         lane->entry = &leaf->values[slot];
         lane->shape = queue->shape;
         lane->priority = priority;
-        follow_last(lane, item);
+        gfi_follow_last(lane, item);
         return true;
     }
-    if (!add_priority(queue, host, &path, priority, item)) {
+    if (!gfi_add_priority(queue, host, &path, priority, item)) {
         return false;
     }
     queue->shape++;
     item->next = item->previous = item;
-    join_lane(lane, item, priority);
+    gfi_join_lane(lane, item, priority);
     return true;
 }
 
 bool gfi_queue_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item, int32_t priority) {
-    GfiQueueLane *lane = lane_of(queue, priority);
+    GfiQueueLane *lane = gfi_lane_of(queue, priority);
     if (lane->shape != queue->shape || lane->priority != priority) {
-        return search_and_add(queue, host, item, priority);
+        return gfi_search_and_add(queue, host, item, priority);
     }
-    follow_last(lane, item);
+    gfi_follow_last(lane, item);
     return true;
 }
 
 /* Completes a path from `level` down, along the highest keys. That way needs no search. */
-GFI_INLINE void descend_to_highest(Node *node, size_t level, Path *path) {
+GFI_INLINE void gfi_descend_to_highest(GfiNode *node, size_t level, GfiQueuePath *path) {
     for (; level > 0; level--) {
         path->nodes[level] = node;
         path->slots[level] = node->count - 1;
@@ -246,15 +251,15 @@ GFI_INLINE void descend_to_highest(Node *node, size_t level, Path *path) {
 }
 
 /* The way to a priority in use, which is most often the highest. */
-GFI_INLINE void descend_to_known(const GfiQueue *queue, int32_t priority, Path *path) {
-    if (priority == highest(queue->root)) {
-        descend_to_highest(queue->root, queue->height, path);
+GFI_INLINE void gfi_descend_to_known(const GfiQueue *queue, int32_t priority, GfiQueuePath *path) {
+    if (priority == gfi_queue_highest(queue->root)) {
+        gfi_descend_to_highest(queue->root, queue->height, path);
     } else {
-        descend(queue, priority, path);
+        gfi_queue_descend(queue, priority, path);
     }
 }
 
-static GfiQueueItem *first_at(const Path *path) {
+static GfiQueueItem *gfi_first_at(const GfiQueuePath *path) {
     return ((GfiQueueItem *)path->nodes[0]->values[path->slots[0]])->next;
 }
 
@@ -262,14 +267,14 @@ GfiQueueItem *gfi_queue_first(const GfiQueue *queue) {
     if (!queue->root || !queue->root->count) {
         return NULL;
     }
-    Path path;
-    descend_to_highest(queue->root, queue->height, &path);
-    return first_at(&path);
+    GfiQueuePath path;
+    gfi_descend_to_highest(queue->root, queue->height, &path);
+    return gfi_first_at(&path);
 }
 
 GfiQueueItem *gfi_queue_first_below(const GfiQueue *queue, int32_t priority) {
-    Path path;
-    descend_to_known(queue, priority, &path);
+    GfiQueuePath path;
+    gfi_descend_to_known(queue, priority, &path);
     size_t level = 0;
     while (path.slots[level] == 0) {
         if (level++ == queue->height) {
@@ -278,20 +283,20 @@ GfiQueueItem *gfi_queue_first_below(const GfiQueue *queue, int32_t priority) {
     }
     path.slots[level]--;
     if (level) {
-        descend_to_highest(path.nodes[level]->values[path.slots[level]], level - 1, &path);
+        gfi_descend_to_highest(path.nodes[level]->values[path.slots[level]], level - 1, &path);
         for (size_t slot = path.nodes[0]->count; slot-- > 0;) {
             gfi_queue_prefetch(path.nodes[0]->values[slot]);
         }
         if (path.slots[1]) {
-            prefetch_node(path.nodes[1]->values[path.slots[1] - 1]);
+            gfi_prefetch_node(path.nodes[1]->values[path.slots[1] - 1]);
         }
     }
-    return first_at(&path);
+    return gfi_first_at(&path);
 }
 
 void gfi_queue_forget_last(GfiQueue *queue, const GfiQueueItem *item) {
-    Path path;
-    descend_to_known(queue, item->priority, &path);
+    GfiQueuePath path;
+    gfi_descend_to_known(queue, item->priority, &path);
     if (item->previous != item) {
         item->previous->is_last = true;
         path.nodes[0]->values[path.slots[0]] = item->previous;
@@ -300,22 +305,22 @@ void gfi_queue_forget_last(GfiQueue *queue, const GfiQueueItem *item) {
     queue->shape++;
     size_t level = 0;
     for (; level < queue->height && path.nodes[level]->count == 1; level++) {
-        keep_spare(queue, path.nodes[level]);
+        gfi_keep_spare(queue, path.nodes[level]);
     }
-    cut(path.nodes[level], path.slots[level]);
-    refresh_keys_above(queue, &path, level);
+    gfi_queue_cut(path.nodes[level], path.slots[level]);
+    gfi_refresh_keys_above(queue, &path, level);
     while (queue->height && queue->root->count == 1) {
-        Node *old_root = queue->root;
+        GfiNode *old_root = queue->root;
         queue->root = old_root->values[0];
         queue->height--;
-        keep_spare(queue, old_root);
+        gfi_keep_spare(queue, old_root);
     }
 }
 
 void gfi_queue_destroy(GfiQueue *queue, const GfiHost *host) {
-    gfi_free(host, queue->root, sizeof(Node));
+    gfi_free(host, queue->root, sizeof(GfiNode));
     while (queue->spare_nodes) {
-        gfi_free(host, take_spare(queue), sizeof(Node));
+        gfi_free(host, gfi_take_spare(queue), sizeof(GfiNode));
     }
     *queue = (GfiQueue){0};
 }

@@ -4,19 +4,24 @@
 
 #include "gf_lzx_codes.h"
 
-enum { FRAME_SIZE = 32768, LITERALS = 256, MAIN_SYMBOLS = 512, LENGTH_SYMBOLS = 249 };
-enum { ALIGNED_SYMBOLS = 8, PRE_SYMBOLS = 20, LONGEST_MATCH = 257 };
-enum { MAIN_BITS = 12, LENGTH_BITS = 9, ALIGNED_BITS = 7, PRE_BITS = 7 };
-enum { VERBATIM = 1, ALIGNED = 2, STORED = 3 };
+enum {
+    GFI_FRAME_SIZE = 32768,
+    GFI_LZX_LITERALS = 256,
+    GFI_MAIN_SYMBOLS = 512,
+    GFI_LENGTH_SYMBOLS = 249
+};
+enum { GFI_ALIGNED_SYMBOLS = 8, GFI_PRE_SYMBOLS = 20, GFI_LONGEST_MATCH = 257 };
+enum { GFI_MAIN_BITS = 12, GFI_LENGTH_BITS = 9, GFI_ALIGNED_BITS = 7, GFI_PRE_BITS = 7 };
+enum { GFI_LZX_VERBATIM = 1, GFI_LZX_ALIGNED = 2, GFI_LZX_STORED = 3 };
 
 /* A match's entry: its code's length, these flags, its own length up to 9 (4 bits, from bit 8), its
  * count of extra bits (4 bits, from bit 12), and its base offset or recent slot (from bit 16). */
-enum { IS_RECENT = 0x40, IS_MATCH = 0x80 };
+enum { GFI_IS_RECENT = 0x40, GFI_IS_MATCH = 0x80 };
 
 /* How far a fast copy may write past its match. */
-enum { COPY_SLACK = 32 };
+enum { GFI_COPY_SLACK = 32 };
 
-typedef struct Decoder {
+typedef struct GfiLzxDecoder {
     GfiLzxBits bits;
     size_t chunk_end;
     uint8_t *out;
@@ -26,57 +31,57 @@ typedef struct Decoder {
     size_t block_left;
     unsigned block_type;
     bool owes_padding;
-    uint8_t main_lengths[MAIN_SYMBOLS];
-    uint8_t length_lengths[LENGTH_SYMBOLS];
-    uint32_t main_table[1 << MAIN_BITS];
-    uint32_t length_table[1 << LENGTH_BITS];
-    uint32_t aligned_table[1 << ALIGNED_BITS];
-    uint32_t pre_table[1 << PRE_BITS];
+    uint8_t main_lengths[GFI_MAIN_SYMBOLS];
+    uint8_t length_lengths[GFI_LENGTH_SYMBOLS];
+    uint32_t main_table[1 << GFI_MAIN_BITS];
+    uint32_t length_table[1 << GFI_LENGTH_BITS];
+    uint32_t aligned_table[1 << GFI_ALIGNED_BITS];
+    uint32_t pre_table[1 << GFI_PRE_BITS];
     GfiLzxCode main_code, length_code, small_code;
-} Decoder;
+} GfiLzxDecoder;
 
-static const char bad_lengths[] = "the lengths of a Huffman code contradict each other";
-static const char bad_symbol[] = "the bits are no symbol of their Huffman code";
-static const char short_chunk[] = "a chunk ends before its frame is complete";
+static const char gfi_bad_lengths[] = "the lengths of a Huffman code contradict each other";
+static const char gfi_bad_symbol[] = "the bits are no symbol of their Huffman code";
+static const char gfi_short_chunk[] = "a chunk ends before its frame is complete";
 
 /* ---- Chunks ---- */
 
-typedef struct Chunk {
+typedef struct GfiLzxChunk {
     size_t start, end; /* Of its data, in the input. */
     size_t frame_size;
-} Chunk;
+} GfiLzxChunk;
 
-static size_t big_endian16(const uint8_t *bytes) {
+static size_t gfi_big_endian16(const uint8_t *bytes) {
     return (size_t)bytes[0] << 8 | bytes[1];
 }
 
 /* Moves on to the chunk that follows `chunk`. */
-static const char *next_chunk(const uint8_t *in, size_t in_size, Chunk *chunk) {
+static const char *gfi_next_chunk(const uint8_t *in, size_t in_size, GfiLzxChunk *chunk) {
     size_t at = chunk->end;
     size_t header = at < in_size && in[at] == 0xFF ? 5 : 2;
     if (in_size - at < header) {
         return "the data ends before the stated size is reached";
     }
-    size_t size = big_endian16(in + at + header - 2);
-    size_t frame_size = header == 5 ? big_endian16(in + at + 1) : FRAME_SIZE;
+    size_t size = gfi_big_endian16(in + at + header - 2);
+    size_t frame_size = header == 5 ? gfi_big_endian16(in + at + 1) : GFI_FRAME_SIZE;
     if (size == 0 || frame_size == 0) {
         return "the chunks hold less than the stated size";
     }
     if (size > in_size - at - header) {
         return "a chunk runs past the end of the file";
     }
-    if (frame_size > size * 8 * LONGEST_MATCH) {
-        return short_chunk;
+    if (frame_size > size * 8 * GFI_LONGEST_MATCH) {
+        return gfi_short_chunk;
     }
-    *chunk = (Chunk){at + header, at + header + size, frame_size};
+    *chunk = (GfiLzxChunk){at + header, at + header + size, frame_size};
     return NULL;
 }
 
 GfResult gfi_lzx_check(const uint8_t *in, size_t in_size, size_t out_size, GfiLzxFault *fault) {
-    Chunk chunk = {0};
+    GfiLzxChunk chunk = {0};
     for (size_t left = out_size; left > 0; left -= chunk.frame_size) {
         size_t at = chunk.end;
-        const char *cause = next_chunk(in, in_size, &chunk);
+        const char *cause = gfi_next_chunk(in, in_size, &chunk);
         if (!cause && chunk.frame_size > left) {
             cause = "the chunks hold more than the stated size";
         }
@@ -90,60 +95,61 @@ GfResult gfi_lzx_check(const uint8_t *in, size_t in_size, size_t out_size, GfiLz
 
 /* ---- Block headers ---- */
 
-static uint32_t plain_meaning(unsigned symbol) {
+static uint32_t gfi_plain_meaning(unsigned symbol) {
     return symbol << 8;
 }
 
-static uint32_t main_meaning(unsigned symbol) {
-    if (symbol < LITERALS) {
-        return plain_meaning(symbol);
+static uint32_t gfi_main_meaning(unsigned symbol) {
+    if (symbol < GFI_LZX_LITERALS) {
+        return gfi_plain_meaning(symbol);
     }
-    unsigned slot = (symbol - LITERALS) >> 3;
-    uint32_t match = IS_MATCH | (2 + (symbol & 7)) << 8;
+    unsigned slot = (symbol - GFI_LZX_LITERALS) >> 3;
+    uint32_t match = GFI_IS_MATCH | (2 + (symbol & 7)) << 8;
     if (slot < 3) {
-        return match | IS_RECENT | slot << 16;
+        return match | GFI_IS_RECENT | slot << 16;
     }
     unsigned extra_bits = slot / 2 - 1;
     return match | extra_bits << 12 | (((2 + (slot & 1)) << extra_bits) - 2) << 16;
 }
 
-static uint32_t read_bits(Decoder *d, unsigned count) {
+static uint32_t gfi_read_bits(GfiLzxDecoder *d, unsigned count) {
     gfi_lzx_refill(&d->bits);
     return gfi_lzx_take(&d->bits, count);
 }
 
 /* Reads the pre-code or the aligned code, whose lengths are plain numbers of `width` bits. */
-static bool read_small_code(Decoder *d, uint32_t *table, unsigned symbols, unsigned width) {
-    GFI_STATIC_ASSERT(PRE_BITS == ALIGNED_BITS, "both tables have one size");
-    uint8_t lengths[PRE_SYMBOLS];
+static bool gfi_read_small_code(GfiLzxDecoder *d, uint32_t *table, unsigned symbols,
+                                unsigned width) {
+    GFI_STATIC_ASSERT(GFI_PRE_BITS == GFI_ALIGNED_BITS, "both tables have one size");
+    uint8_t lengths[GFI_PRE_SYMBOLS];
     for (unsigned i = 0; i < symbols; i++) {
-        lengths[i] = (uint8_t)read_bits(d, width);
+        lengths[i] = (uint8_t)gfi_read_bits(d, width);
     }
-    return gfi_lzx_build(&d->small_code, table, PRE_BITS, lengths, symbols, plain_meaning);
+    return gfi_lzx_build(&d->small_code, table, GFI_PRE_BITS, lengths, symbols, gfi_plain_meaning);
 }
 
 /* Updates `lengths`, which hold those of the block before. */
-static const char *read_lengths(Decoder *d, uint8_t *lengths, unsigned count) {
-    if (!read_small_code(d, d->pre_table, PRE_SYMBOLS, 4)) {
-        return bad_lengths;
+static const char *gfi_read_lengths(GfiLzxDecoder *d, uint8_t *lengths, unsigned count) {
+    if (!gfi_read_small_code(d, d->pre_table, GFI_PRE_SYMBOLS, 4)) {
+        return gfi_bad_lengths;
     }
     GfiLzxBits bits = d->bits;
     const char *cause = NULL;
     for (unsigned i = 0; i < count;) {
         gfi_lzx_refill(&bits);
-        uint32_t entry = gfi_lzx_symbol(&bits, &d->small_code, d->pre_table, PRE_BITS);
+        uint32_t entry = gfi_lzx_symbol(&bits, &d->small_code, d->pre_table, GFI_PRE_BITS);
         unsigned run = 1;
         unsigned step = entry >> 8;
         if (step == 19) {
             run = 4 + gfi_lzx_take(&bits, 1);
-            entry = gfi_lzx_symbol(&bits, &d->small_code, d->pre_table, PRE_BITS);
+            entry = gfi_lzx_symbol(&bits, &d->small_code, d->pre_table, GFI_PRE_BITS);
             step = entry >> 8;
         } else if (step > 16) {
             run = step == 17 ? 4 + gfi_lzx_take(&bits, 4) : 20 + gfi_lzx_take(&bits, 5);
             step = lengths[i];
         }
         if (!entry || step > 16 || run > count - i) {
-            cause = entry ? "a run of code lengths is malformed" : bad_symbol;
+            cause = entry ? "a run of code lengths is malformed" : gfi_bad_symbol;
             break;
         }
         lengths[i] = (uint8_t)(lengths[i] - step + (lengths[i] < step ? 17 : 0));
@@ -156,28 +162,31 @@ static const char *read_lengths(Decoder *d, uint8_t *lengths, unsigned count) {
     return cause;
 }
 
-static const char *read_codes(Decoder *d) {
-    if (d->block_type == ALIGNED && !read_small_code(d, d->aligned_table, ALIGNED_SYMBOLS, 3)) {
-        return bad_lengths;
+static const char *gfi_read_codes(GfiLzxDecoder *d) {
+    if (d->block_type == GFI_LZX_ALIGNED &&
+        !gfi_read_small_code(d, d->aligned_table, GFI_ALIGNED_SYMBOLS, 3)) {
+        return gfi_bad_lengths;
     }
-    const char *cause = read_lengths(d, d->main_lengths, LITERALS);
-    cause = cause ? cause : read_lengths(d, d->main_lengths + LITERALS, MAIN_SYMBOLS - LITERALS);
-    cause = cause ? cause : read_lengths(d, d->length_lengths, LENGTH_SYMBOLS);
+    const char *cause = gfi_read_lengths(d, d->main_lengths, GFI_LZX_LITERALS);
+    cause = cause ? cause
+                  : gfi_read_lengths(d, d->main_lengths + GFI_LZX_LITERALS,
+                                     GFI_MAIN_SYMBOLS - GFI_LZX_LITERALS);
+    cause = cause ? cause : gfi_read_lengths(d, d->length_lengths, GFI_LENGTH_SYMBOLS);
     if (cause) {
         return cause;
     }
-    bool built = gfi_lzx_build(&d->main_code, d->main_table, MAIN_BITS, d->main_lengths,
-                               MAIN_SYMBOLS, main_meaning) &&
-                 gfi_lzx_build(&d->length_code, d->length_table, LENGTH_BITS, d->length_lengths,
-                               LENGTH_SYMBOLS, plain_meaning);
-    return built ? NULL : bad_lengths;
+    bool built = gfi_lzx_build(&d->main_code, d->main_table, GFI_MAIN_BITS, d->main_lengths,
+                               GFI_MAIN_SYMBOLS, gfi_main_meaning) &&
+                 gfi_lzx_build(&d->length_code, d->length_table, GFI_LENGTH_BITS, d->length_lengths,
+                               GFI_LENGTH_SYMBOLS, gfi_plain_meaning);
+    return built ? NULL : gfi_bad_lengths;
 }
 
-static const char *read_stored_header(Decoder *d) {
-    read_bits(d, 1); /* At least one bit of padding comes before the word boundary. */
+static const char *gfi_read_stored_header(GfiLzxDecoder *d) {
+    gfi_read_bits(d, 1); /* At least one bit of padding comes before the word boundary. */
     size_t at = gfi_lzx_position(&d->bits);
     if (at + 12 > d->chunk_end) {
-        return short_chunk;
+        return gfi_short_chunk;
     }
     uint64_t first_two = gfi_lzx_load(d->bits.in + at);
     d->recent[0] = (uint32_t)first_two;
@@ -188,20 +197,20 @@ static const char *read_stored_header(Decoder *d) {
     return NULL;
 }
 
-static const char *read_block_header(Decoder *d) {
-    d->block_type = read_bits(d, 3);
-    d->block_left = read_bits(d, 24);
-    if (d->block_type == STORED) {
-        return read_stored_header(d);
+static const char *gfi_read_block_header(GfiLzxDecoder *d) {
+    d->block_type = gfi_read_bits(d, 3);
+    d->block_left = gfi_read_bits(d, 24);
+    if (d->block_type == GFI_LZX_STORED) {
+        return gfi_read_stored_header(d);
     }
-    bool coded = d->block_type == VERBATIM || d->block_type == ALIGNED;
-    return coded ? read_codes(d) : "a block is of no known type";
+    bool coded = d->block_type == GFI_LZX_VERBATIM || d->block_type == GFI_LZX_ALIGNED;
+    return coded ? gfi_read_codes(d) : "a block is of no known type";
 }
 
 /* ---- Block contents ---- */
 
 /* Copies in whole vectors, so it needs COPY_SLACK bytes of room after the match. */
-GFI_INLINE void copy_match(uint8_t *to, size_t offset, size_t length) {
+GFI_INLINE void gfi_copy_match(uint8_t *to, size_t offset, size_t length) {
     const uint8_t *from = to - offset;
     const uint8_t *end = to + length;
     if (offset >= 16) {
@@ -231,7 +240,7 @@ GFI_INLINE void copy_match(uint8_t *to, size_t offset, size_t length) {
     }
 }
 
-GFI_INLINE const char *decode_tokens(Decoder *d, size_t size, bool aligned) {
+GFI_INLINE const char *gfi_decode_tokens(GfiLzxDecoder *d, size_t size, bool aligned) {
     GfiLzxBits bits = d->bits;
     uint8_t *const out = d->out;
     size_t done = d->done;
@@ -241,35 +250,36 @@ GFI_INLINE const char *decode_tokens(Decoder *d, size_t size, bool aligned) {
     /* A token takes at most 39 of a refill's 64 bits, so the next one's entry can be fetched before
      * the next refill. That keeps the refill off the loop's critical path. */
     gfi_lzx_refill(&bits);
-    uint32_t upcoming = d->main_table[bits.buffer >> (64 - MAIN_BITS)];
+    uint32_t upcoming = d->main_table[bits.buffer >> (64 - GFI_MAIN_BITS)];
     while (done < end) {
         uint32_t entry = upcoming;
         gfi_lzx_refill(&bits);
         gfi_lzx_skip(&bits, entry & 63);
         if (GFI_UNLIKELY(!entry)) {
-            entry = gfi_lzx_long_symbol(&bits, &d->main_code, MAIN_BITS);
+            entry = gfi_lzx_long_symbol(&bits, &d->main_code, GFI_MAIN_BITS);
             if (!entry) {
-                cause = bad_symbol;
+                cause = gfi_bad_symbol;
                 break;
             }
         }
-        if (!(entry & IS_MATCH)) {
-            upcoming = d->main_table[bits.buffer >> (64 - MAIN_BITS)];
+        if (!(entry & GFI_IS_MATCH)) {
+            upcoming = d->main_table[bits.buffer >> (64 - GFI_MAIN_BITS)];
             out[done++] = (uint8_t)(entry >> 8);
             continue;
         }
         size_t length = entry >> 8 & 15;
         if (length == 9) {
-            uint32_t more = gfi_lzx_symbol(&bits, &d->length_code, d->length_table, LENGTH_BITS);
+            uint32_t more =
+                gfi_lzx_symbol(&bits, &d->length_code, d->length_table, GFI_LENGTH_BITS);
             if (GFI_UNLIKELY(!more)) {
-                cause = bad_symbol;
+                cause = gfi_bad_symbol;
                 break;
             }
             length += more >> 8;
         }
         size_t base = entry >> 16;
         size_t first = offset;
-        if (entry & IS_RECENT) {
+        if (entry & GFI_IS_RECENT) {
             offset = base == 0 ? first : base == 1 ? second : third;
             second = base == 1 ? first : second;
             third = base == 2 ? first : third;
@@ -277,9 +287,9 @@ GFI_INLINE const char *decode_tokens(Decoder *d, size_t size, bool aligned) {
             unsigned extra_bits = entry >> 12 & 15;
             if (aligned && extra_bits >= 3) {
                 base += (size_t)gfi_lzx_take(&bits, extra_bits - 3) << 3;
-                uint32_t low = d->aligned_table[bits.buffer >> (64 - ALIGNED_BITS)];
+                uint32_t low = d->aligned_table[bits.buffer >> (64 - GFI_ALIGNED_BITS)];
                 if (GFI_UNLIKELY(!low)) {
-                    cause = bad_symbol;
+                    cause = gfi_bad_symbol;
                     break;
                 }
                 gfi_lzx_skip(&bits, low & 63);
@@ -290,13 +300,13 @@ GFI_INLINE const char *decode_tokens(Decoder *d, size_t size, bool aligned) {
             third = second;
             second = first;
         }
-        upcoming = d->main_table[bits.buffer >> (64 - MAIN_BITS)];
+        upcoming = d->main_table[bits.buffer >> (64 - GFI_MAIN_BITS)];
         if (GFI_UNLIKELY(offset - 1 >= done)) {
             cause = "a match starts before the output does";
             break;
         }
-        if (GFI_LIKELY(length + COPY_SLACK <= end - done)) {
-            copy_match(out + done, offset, length);
+        if (GFI_LIKELY(length + GFI_COPY_SLACK <= end - done)) {
+            gfi_copy_match(out + done, offset, length);
             done += length;
         } else if (length <= end - done) {
             for (; length > 0; length--, done++) {
@@ -314,18 +324,18 @@ GFI_INLINE const char *decode_tokens(Decoder *d, size_t size, bool aligned) {
     return cause;
 }
 
-static GFI_NOINLINE const char *decode_verbatim(Decoder *d, size_t size) {
-    return decode_tokens(d, size, false);
+static GFI_NOINLINE const char *gfi_decode_verbatim(GfiLzxDecoder *d, size_t size) {
+    return gfi_decode_tokens(d, size, false);
 }
 
-static GFI_NOINLINE const char *decode_aligned(Decoder *d, size_t size) {
-    return decode_tokens(d, size, true);
+static GFI_NOINLINE const char *gfi_decode_aligned(GfiLzxDecoder *d, size_t size) {
+    return gfi_decode_tokens(d, size, true);
 }
 
-static const char *copy_stored(Decoder *d, size_t size) {
+static const char *gfi_copy_stored(GfiLzxDecoder *d, size_t size) {
     size_t at = d->bits.next;
     if (size > d->chunk_end - at) {
-        return short_chunk;
+        return gfi_short_chunk;
     }
     memcpy(d->out + d->done, d->bits.in + at, size);
     d->bits.next += size;
@@ -333,25 +343,25 @@ static const char *copy_stored(Decoder *d, size_t size) {
 }
 
 /* When an odd stored block ends with its frame, either chunk may hold the padding. */
-static void skip_padding(Decoder *d) {
+static void gfi_skip_padding(GfiLzxDecoder *d) {
     if (d->owes_padding && d->block_left == 0 && d->bits.next < d->chunk_end) {
         d->bits.next++;
         d->owes_padding = false;
     }
 }
 
-static const char *decode_frame(Decoder *d, size_t frame_size) {
-    skip_padding(d);
+static const char *gfi_decode_frame(GfiLzxDecoder *d, size_t frame_size) {
+    gfi_skip_padding(d);
     while (frame_size > 0) {
-        const char *cause = d->block_left == 0 ? read_block_header(d) : NULL;
+        const char *cause = d->block_left == 0 ? gfi_read_block_header(d) : NULL;
         size_t size = d->block_left < frame_size ? d->block_left : frame_size;
         if (!cause) {
-            cause = d->block_type == STORED    ? copy_stored(d, size)
-                    : d->block_type == ALIGNED ? decode_aligned(d, size)
-                                               : decode_verbatim(d, size);
+            cause = d->block_type == GFI_LZX_STORED    ? gfi_copy_stored(d, size)
+                    : d->block_type == GFI_LZX_ALIGNED ? gfi_decode_aligned(d, size)
+                                                       : gfi_decode_verbatim(d, size);
         }
         if (gfi_lzx_position(&d->bits) > d->chunk_end) {
-            return short_chunk;
+            return gfi_short_chunk;
         }
         if (cause) {
             return cause;
@@ -359,17 +369,17 @@ static const char *decode_frame(Decoder *d, size_t frame_size) {
         d->done += size;
         d->block_left -= size;
         frame_size -= size;
-        skip_padding(d);
+        gfi_skip_padding(d);
     }
     return NULL;
 }
 
 /* Turns the targets of x86 calls back from absolute to relative. Matches refer to the bytes as
  * they were before this, so it runs last. */
-static void translate_calls(const Decoder *d, uint32_t translation_size) {
-    Chunk chunk = {0};
+static void gfi_translate_calls(const GfiLzxDecoder *d, uint32_t translation_size) {
+    GfiLzxChunk chunk = {0};
     for (size_t start = 0; start < d->out_size && start < 1U << 30; start += chunk.frame_size) {
-        next_chunk(d->bits.in, d->bits.in_size, &chunk);
+        gfi_next_chunk(d->bits.in, d->bits.in_size, &chunk);
         for (size_t at = start; at + 10 < start + chunk.frame_size; at++) {
             if (d->out[at] != 0xE8) {
                 continue;
@@ -386,17 +396,17 @@ static void translate_calls(const Decoder *d, uint32_t translation_size) {
 }
 
 /* The chunk headers have been checked. */
-static GfResult decode_chunks(Decoder *d, GfiLzxFault *fault) {
+static GfResult gfi_decode_chunks(GfiLzxDecoder *d, GfiLzxFault *fault) {
     uint32_t translation_size = 0;
-    Chunk chunk = {0};
+    GfiLzxChunk chunk = {0};
     while (d->done < d->out_size) {
-        next_chunk(d->bits.in, d->bits.in_size, &chunk);
+        gfi_next_chunk(d->bits.in, d->bits.in_size, &chunk);
         gfi_lzx_restart(&d->bits, chunk.start);
         d->chunk_end = chunk.end;
-        if (d->done == 0 && read_bits(d, 1)) {
-            translation_size = read_bits(d, 32);
+        if (d->done == 0 && gfi_read_bits(d, 1)) {
+            translation_size = gfi_read_bits(d, 32);
         }
-        const char *cause = decode_frame(d, chunk.frame_size);
+        const char *cause = gfi_decode_frame(d, chunk.frame_size);
         if (cause) {
             size_t at = gfi_lzx_position(&d->bits);
             *fault = (GfiLzxFault){at < chunk.end ? at : chunk.end, cause};
@@ -404,7 +414,7 @@ static GfResult decode_chunks(Decoder *d, GfiLzxFault *fault) {
         }
     }
     if (translation_size != 0) {
-        translate_calls(d, translation_size);
+        gfi_translate_calls(d, translation_size);
     }
     return GF_OK;
 }
@@ -415,18 +425,18 @@ GfResult gfi_lzx_decode(const GfiHost *host, const uint8_t *in, size_t in_size, 
     if (result != GF_OK) {
         return result;
     }
-    Decoder *d = gfi_alloc(host, sizeof *d, GFI_ALIGNOF(Decoder));
+    GfiLzxDecoder *d = gfi_alloc(host, sizeof *d, GFI_ALIGNOF(GfiLzxDecoder));
     if (!d) {
         *fault = (GfiLzxFault){0, "there is no memory for the decoder's tables"};
         return GF_ERR_OUT_OF_MEMORY;
     }
-    memset(d, 0, offsetof(Decoder, main_table));
+    memset(d, 0, offsetof(GfiLzxDecoder, main_table));
     d->bits.in = in;
     d->bits.in_size = in_size;
     d->out = out;
     d->out_size = out_size;
     d->recent[0] = d->recent[1] = d->recent[2] = 1;
-    result = decode_chunks(d, fault);
+    result = gfi_decode_chunks(d, fault);
     gfi_free(host, d, sizeof *d);
     return result;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const GfAny null_any = {NULL, NULL};
+static const GfAny gfi_any_null_any = {NULL, NULL};
 
 GfAnyKind gf_any_kind(GfAny any) {
     return any.type_ ? any.type_->kind : GF_ANY_NULL;
@@ -13,67 +13,68 @@ const char *gf_any_type_name(GfAny any) {
     return any.type_ ? any.type_->name : "null";
 }
 
-static bool is_byte_array(const GfiType *type) {
+static bool gfi_is_byte_array(const GfiType *type) {
     return type->kind == GF_ANY_BYTES ||
            (type->kind == GF_ANY_ARRAY && type->item->kind == GF_ANY_U8);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `Type` is a type. */
-#define ACCESSOR(name, Type, kind)                           \
+#define GFI_ANY_ACCESSOR(name, Type, kind)                   \
     Type *gf_any_##name(GfAny any) {                         \
         return gf_any_kind(any) == kind ? any.value_ : NULL; \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */
-ACCESSOR(bool, bool, GF_ANY_BOOL)
-ACCESSOR(i8, int8_t, GF_ANY_I8)
-ACCESSOR(i16, int16_t, GF_ANY_I16)
-ACCESSOR(i32, int32_t, GF_ANY_I32)
-ACCESSOR(i64, int64_t, GF_ANY_I64)
-ACCESSOR(u8, uint8_t, GF_ANY_U8)
-ACCESSOR(u16, uint16_t, GF_ANY_U16)
-ACCESSOR(u32, uint32_t, GF_ANY_U32)
-ACCESSOR(u64, uint64_t, GF_ANY_U64)
-ACCESSOR(f32, float, GF_ANY_F32)
-ACCESSOR(f64, double, GF_ANY_F64)
-ACCESSOR(char, uint16_t, GF_ANY_CHAR)
-ACCESSOR(vec2, GfVec2, GF_ANY_VEC2)
-ACCESSOR(vec3, GfVec3, GF_ANY_VEC3)
-ACCESSOR(vec4, GfVec4, GF_ANY_VEC4)
-ACCESSOR(quat, GfQuat, GF_ANY_QUAT)
-ACCESSOR(mat4, GfMat4, GF_ANY_MAT4)
-ACCESSOR(color, GfColor, GF_ANY_COLOR)
-ACCESSOR(point, GfPoint, GF_ANY_POINT)
-ACCESSOR(rect, GfRect, GF_ANY_RECT)
-ACCESSOR(plane, GfPlane, GF_ANY_PLANE)
-ACCESSOR(ray, GfRay, GF_ANY_RAY)
-ACCESSOR(box, GfBox, GF_ANY_BOX)
-ACCESSOR(sphere, GfSphere, GF_ANY_SPHERE)
-ACCESSOR(timespan, GfTimeSpan, GF_ANY_TIMESPAN)
-ACCESSOR(datetime, GfDateTime, GF_ANY_DATETIME)
-ACCESSOR(decimal, GfDecimal, GF_ANY_DECIMAL)
-ACCESSOR(string, GfString, GF_ANY_STRING)
-ACCESSOR(curve, GfCurve, GF_ANY_CURVE)
-ACCESSOR(frustum, GfFrustum, GF_ANY_FRUSTUM)
+GFI_ANY_ACCESSOR(bool, bool, GF_ANY_BOOL)
+GFI_ANY_ACCESSOR(i8, int8_t, GF_ANY_I8)
+GFI_ANY_ACCESSOR(i16, int16_t, GF_ANY_I16)
+GFI_ANY_ACCESSOR(i32, int32_t, GF_ANY_I32)
+GFI_ANY_ACCESSOR(i64, int64_t, GF_ANY_I64)
+GFI_ANY_ACCESSOR(u8, uint8_t, GF_ANY_U8)
+GFI_ANY_ACCESSOR(u16, uint16_t, GF_ANY_U16)
+GFI_ANY_ACCESSOR(u32, uint32_t, GF_ANY_U32)
+GFI_ANY_ACCESSOR(u64, uint64_t, GF_ANY_U64)
+GFI_ANY_ACCESSOR(f32, float, GF_ANY_F32)
+GFI_ANY_ACCESSOR(f64, double, GF_ANY_F64)
+GFI_ANY_ACCESSOR(char, uint16_t, GF_ANY_CHAR)
+GFI_ANY_ACCESSOR(vec2, GfVec2, GF_ANY_VEC2)
+GFI_ANY_ACCESSOR(vec3, GfVec3, GF_ANY_VEC3)
+GFI_ANY_ACCESSOR(vec4, GfVec4, GF_ANY_VEC4)
+GFI_ANY_ACCESSOR(quat, GfQuat, GF_ANY_QUAT)
+GFI_ANY_ACCESSOR(mat4, GfMat4, GF_ANY_MAT4)
+GFI_ANY_ACCESSOR(color, GfColor, GF_ANY_COLOR)
+GFI_ANY_ACCESSOR(point, GfPoint, GF_ANY_POINT)
+GFI_ANY_ACCESSOR(rect, GfRect, GF_ANY_RECT)
+GFI_ANY_ACCESSOR(plane, GfPlane, GF_ANY_PLANE)
+GFI_ANY_ACCESSOR(ray, GfRay, GF_ANY_RAY)
+GFI_ANY_ACCESSOR(box, GfBox, GF_ANY_BOX)
+GFI_ANY_ACCESSOR(sphere, GfSphere, GF_ANY_SPHERE)
+GFI_ANY_ACCESSOR(timespan, GfTimeSpan, GF_ANY_TIMESPAN)
+GFI_ANY_ACCESSOR(datetime, GfDateTime, GF_ANY_DATETIME)
+GFI_ANY_ACCESSOR(decimal, GfDecimal, GF_ANY_DECIMAL)
+GFI_ANY_ACCESSOR(string, GfString, GF_ANY_STRING)
+GFI_ANY_ACCESSOR(curve, GfCurve, GF_ANY_CURVE)
+GFI_ANY_ACCESSOR(frustum, GfFrustum, GF_ANY_FRUSTUM)
 /* clang-format on */
 
 GfBytes *gf_any_bytes(GfAny any) {
-    return any.type_ && is_byte_array(any.type_) ? any.value_ : NULL;
+    return any.type_ && gfi_is_byte_array(any.type_) ? any.value_ : NULL;
 }
 
-static bool same_type(const GfiType *a, const GfiType *b) {
-    if (a == b || (is_byte_array(a) && is_byte_array(b))) {
+static bool gfi_same_type(const GfiType *a, const GfiType *b) {
+    if (a == b || (gfi_is_byte_array(a) && gfi_is_byte_array(b))) {
         return true;
     }
     if (a->kind != b->kind || a->kind == GF_ANY_OBJECT) {
         return false;
     }
-    return !a->item || (same_type(a->item, b->item) && (!a->key || same_type(a->key, b->key)));
+    return !a->item ||
+           (gfi_same_type(a->item, b->item) && (!a->key || gfi_same_type(a->key, b->key)));
 }
 
 bool gfi_type_is(const GfiType *type, const GfiType *wanted) {
-    while (type && !same_type(type, wanted)) {
+    while (type && !gfi_same_type(type, wanted)) {
         type = type->base;
     }
     return type != NULL;
@@ -84,17 +85,18 @@ void *gfi_any_as(GfAny any, const GfiType *wanted) {
 }
 
 GfAny gfi_object_any(const void *object) {
-    return object ? (GfAny){((const GfiType *const *)object)[-1], (void *)object} : null_any;
+    return object ? (GfAny){((const GfiType *const *)object)[-1], (void *)object}
+                  : gfi_any_null_any;
 }
 
-static size_t round_up(size_t size, size_t align) {
+static size_t gfi_round_up(size_t size, size_t align) {
     return (size + align - 1) & ~(align - 1);
 }
 
-static GfiPairLayout append_member(GfiPairLayout layout, const GfiType *type) {
+static GfiPairLayout gfi_append_member(GfiPairLayout layout, const GfiType *type) {
     bool pointer = type->storage == GFI_POINTER;
     size_t align = pointer ? _Alignof(void *) : type->align;
-    layout.value_offset = round_up(layout.size, align);
+    layout.value_offset = gfi_round_up(layout.size, align);
     layout.size = layout.value_offset + (pointer ? sizeof(void *) : type->size);
     layout.align = align > layout.align ? align : layout.align;
     return layout;
@@ -102,12 +104,12 @@ static GfiPairLayout append_member(GfiPairLayout layout, const GfiType *type) {
 
 GfiPairLayout gfi_item_layout(GfAnyKind kind, const GfiType *key, const GfiType *item) {
     GfiPairLayout layout = {0, kind == GF_ANY_OPTIONAL ? sizeof(bool) : 0, 1};
-    layout = append_member(key ? append_member(layout, key) : layout, item);
-    layout.size = round_up(layout.size, layout.align);
+    layout = gfi_append_member(key ? gfi_append_member(layout, key) : layout, item);
+    layout.size = gfi_round_up(layout.size, layout.align);
     return layout;
 }
 
-static GfiItems items_of(GfAny any) {
+static GfiItems gfi_items_of(GfAny any) {
     GfiItems items = {NULL, 0};
     if (gf_any_kind(any) == GF_ANY_OPTIONAL) {
         items = (GfiItems){any.value_, *(bool *)any.value_};
@@ -117,7 +119,7 @@ static GfiItems items_of(GfAny any) {
     return items;
 }
 
-static GfAny member_any(const GfiType *type, void *member) {
+static GfAny gfi_member_any(const GfiType *type, void *member) {
     if (type->storage == GFI_VALUE) {
         return (GfAny){type, member};
     }
@@ -130,23 +132,23 @@ static GfAny member_any(const GfiType *type, void *member) {
 }
 
 size_t gf_any_count(GfAny collection) {
-    return items_of(collection).count;
+    return gfi_items_of(collection).count;
 }
 
-static GfAny entry_member(GfAny collection, size_t index, bool want_key) {
-    GfiItems items = items_of(collection);
+static GfAny gfi_entry_member(GfAny collection, size_t index, bool want_key) {
+    GfiItems items = gfi_items_of(collection);
     const GfiType *type = collection.type_;
     if (index >= items.count || (want_key && !type->key)) {
-        return null_any;
+        return gfi_any_null_any;
     }
     GfiPairLayout layout = gfi_item_layout(type->kind, type->key, type->item);
     char *entry = (char *)items.items + index * layout.size;
-    return want_key ? member_any(type->key, entry)
-                    : member_any(type->item, entry + layout.value_offset);
+    return want_key ? gfi_member_any(type->key, entry)
+                    : gfi_member_any(type->item, entry + layout.value_offset);
 }
 
 GfAny gf_any_item(GfAny collection, size_t index) {
-    return entry_member(collection, index, false);
+    return gfi_entry_member(collection, index, false);
 }
 
 const uint32_t *gf_any_extents(GfAny multi_array, size_t *rank) {
@@ -157,7 +159,7 @@ const uint32_t *gf_any_extents(GfAny multi_array, size_t *rank) {
 }
 
 GfAny gf_any_key(GfAny map, size_t index) {
-    return entry_member(map, index, true);
+    return gfi_entry_member(map, index, true);
 }
 
 GfAny gf_any_find(GfAny map, const char *key) {
@@ -168,5 +170,5 @@ GfAny gf_any_find(GfAny map, const char *key) {
             return gf_any_item(map, i);
         }
     }
-    return null_any;
+    return gfi_any_null_any;
 }

@@ -5,23 +5,23 @@
 
 #include "gf_text.h"
 
-static bool is_slash(char letter) {
+static bool gfi_is_slash(char letter) {
     return letter == '/' || letter == '\\';
 }
 
-static size_t folder_length(const char *path, size_t length) {
+static size_t gfi_folder_length(const char *path, size_t length) {
     while (length > 0 && path[--length] != '/') {
     }
     return length;
 }
 
-static const char *add_part(GfiAssetName *name, const char *part, size_t size) {
+static const char *gfi_add_part(GfiAssetName *name, const char *part, size_t size) {
     if (size == 0 || (size == 1 && part[0] == '.')) {
         return NULL;
     }
     if (size == 2 && part[0] == '.' && part[1] == '.') {
         bool at_root = name->length == 0;
-        name->length = folder_length(name->path, name->length);
+        name->length = gfi_folder_length(name->path, name->length);
         return at_root ? "it leaves the content root" : NULL;
     }
     /* Windows drops trailing dots and spaces, and so could take these for "..". */
@@ -44,18 +44,18 @@ static const char *add_part(GfiAssetName *name, const char *part, size_t size) {
 }
 
 const char *gfi_asset_name(GfiAssetName *name, const char *owner, const char *text, size_t size) {
-    if (size > 0 && is_slash(text[0])) {
+    if (size > 0 && gfi_is_slash(text[0])) {
         return "it is absolute, and names start from the content root";
     }
-    name->length = *owner ? folder_length(owner, strlen(owner)) : 0;
+    name->length = *owner ? gfi_folder_length(owner, strlen(owner)) : 0;
     memcpy(name->path, owner, name->length);
     for (size_t start = 0, end = 0; start < size; start = ++end) {
-        for (; end < size && !is_slash(text[end]); end++) {
+        for (; end < size && !gfi_is_slash(text[end]); end++) {
             if (text[end] == ':' || (unsigned char)text[end] < ' ') {
                 return "it holds a colon or a control character";
             }
         }
-        const char *fault = add_part(name, text + start, end - start);
+        const char *fault = gfi_add_part(name, text + start, end - start);
         if (fault) {
             return fault;
         }
@@ -92,7 +92,7 @@ size_t gfi_argument_length(const char *text) {
     return length;
 }
 
-static bool matches(const char *pattern, const char *name, const char *end) {
+static bool gfi_asset_name_matches(const char *pattern, const char *name, const char *end) {
     for (; *pattern && *pattern != '|'; pattern++) {
         if (name >= end || (*pattern != '*' && *pattern != *name)) {
             return false;
@@ -103,7 +103,7 @@ static bool matches(const char *pattern, const char *name, const char *end) {
 }
 
 bool gfi_name_matches(const char *patterns, const char *name, size_t length) {
-    while (patterns && !matches(patterns, name, name + length)) {
+    while (patterns && !gfi_asset_name_matches(patterns, name, name + length)) {
         patterns = strchr(patterns, '|');
         patterns = patterns ? patterns + 1 : NULL;
     }

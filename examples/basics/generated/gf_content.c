@@ -7,30 +7,30 @@
 #include "gf_asset.h"
 #include "gf_parse.h"
 
-static GfResult succeed(GfContent *content) {
+static GfResult gfi_content_succeed(GfContent *content) {
     content->error_.code = GF_OK;
     content->error_.message[0] = '\0';
     return GF_OK;
 }
 
-static GfResult misuse(GfContent *content, GfResult code, const char *message) {
+static GfResult gfi_content_misuse(GfContent *content, GfResult code, const char *message) {
     gfi_fail(&content->error_, code, "%s", message);
     return gfi_report(&content->source_.host, code, "%s", message);
 }
 
-static bool in_hook(const GfContent *content) {
+static bool gfi_in_hook(const GfContent *content) {
     return content->reader_ || content->unloading_;
 }
 
-static bool refused_in_hook(GfContent *content, const char *message) {
-    return in_hook(content) && misuse(content, GF_ERR_BUSY, message) != GF_OK;
+static bool gfi_refused_in_hook(GfContent *content, const char *message) {
+    return gfi_in_hook(content) && gfi_content_misuse(content, GF_ERR_BUSY, message) != GF_OK;
 }
 
-static size_t or_default(size_t value, size_t fallback) {
+static size_t gfi_or_default(size_t value, size_t fallback) {
     return value ? value : fallback;
 }
 
-static GfResult set_source(GfContent *content, const GfContentConfig *config) {
+static GfResult gfi_set_source(GfContent *content, const GfContentConfig *config) {
     static const char letters[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
     GfiSource *source = &content->source_;
@@ -38,13 +38,16 @@ static GfResult set_source(GfContent *content, const GfContentConfig *config) {
     const char *language = config->language ? config->language : "";
     size_t length = strlen(root);
     if (length + 2 > sizeof source->root) {
-        return misuse(content, GF_ERR_INVALID_ARGUMENT, "config.root is longer than 1022 bytes");
+        return gfi_content_misuse(content, GF_ERR_INVALID_ARGUMENT,
+                                  "config.root is longer than 1022 bytes");
     }
     if (strlen(language) >= sizeof source->language || language[strspn(language, letters)]) {
-        return misuse(content, GF_ERR_INVALID_ARGUMENT, "config.language is not like \"en-US\"");
+        return gfi_content_misuse(content, GF_ERR_INVALID_ARGUMENT,
+                                  "config.language is not like \"en-US\"");
     }
     if (!config->files.open != !config->files.read) {
-        return misuse(content, GF_ERR_INVALID_ARGUMENT, "config.files needs both open and read");
+        return gfi_content_misuse(content, GF_ERR_INVALID_ARGUMENT,
+                                  "config.files needs both open and read");
     }
     snprintf(source->root, sizeof source->root, "%s%s", root,
              length > 0 && root[length - 1] != '/' ? "/" : "");
@@ -61,31 +64,31 @@ GfResult gfi_content_init(GfContent *content, const GfContentConfig *config,
     config = config ? config : &defaults;
     memset(content, 0, sizeof *content);
     content->source_.host = (GfiHost){config->allocator, config->report, config->context};
-    content->source_.max_file_size = or_default(config->max_file_size, (size_t)256 << 20);
-    content->max_asset_memory_ = or_default(config->max_asset_memory, (size_t)512 << 20);
-    content->max_depth_ = or_default(config->max_depth, 256);
-    content->max_file_depth_ = or_default(config->max_file_depth, 32);
-    GfResult result = set_source(content, config);
+    content->source_.max_file_size = gfi_or_default(config->max_file_size, (size_t)256 << 20);
+    content->max_asset_memory_ = gfi_or_default(config->max_asset_memory, (size_t)512 << 20);
+    content->max_depth_ = gfi_or_default(config->max_depth, 256);
+    content->max_file_depth_ = gfi_or_default(config->max_file_depth, 32);
+    GfResult result = gfi_set_source(content, config);
     return result == GF_OK && schema ? gfi_content_register(content, schema) : result;
 }
 
 GfResult gfi_content_register(GfContent *content, const GfiSchema *schema) {
-    if (refused_in_hook(content, "a hook cannot register a schema")) {
+    if (gfi_refused_in_hook(content, "a hook cannot register a schema")) {
         return GF_ERR_BUSY;
     }
     for (size_t i = 0; i < content->schema_count_; i++) {
         if (content->schemas_[i] == schema) {
-            return succeed(content);
+            return gfi_content_succeed(content);
         }
     }
     if (content->schema_count_ == GFI_MAX_SCHEMAS) {
-        return misuse(content, GF_ERR_LIMIT, "a manager takes at most 32 schemas");
+        return gfi_content_misuse(content, GF_ERR_LIMIT, "a manager takes at most 32 schemas");
     }
     content->schemas_[content->schema_count_++] = schema;
-    return succeed(content);
+    return gfi_content_succeed(content);
 }
 
-static GfAny load(GfContent *content, const char *text, const GfiType *wanted) {
+static GfAny gfi_load_and_pin(GfContent *content, const char *text, const GfiType *wanted) {
     GfiAssetName name;
     GfiAsset *asset = NULL;
     if (gfi_asset_resolve(&name, text, &content->error_) == GF_OK) {
@@ -96,12 +99,12 @@ static GfAny load(GfContent *content, const char *text, const GfiType *wanted) {
     }
     asset->pinned = true;
     asset->references--;
-    succeed(content);
+    gfi_content_succeed(content);
     return asset->root;
 }
 
 /* Eight bytes at once: ASCII capitals become small, and backslashes forward. */
-static uint64_t fold_ascii(uint64_t word) {
+static uint64_t gfi_fold_ascii(uint64_t word) {
     const uint64_t ones = UINT64_MAX / 255, tops = ones << 7;
     uint64_t low = word & ~tops, ascii = ~word & tops;
     uint64_t capitals = (low + (0x80 - 'A') * ones) & ~(low + (0x7F - 'Z') * ones) & ascii;
@@ -110,7 +113,7 @@ static uint64_t fold_ascii(uint64_t word) {
 }
 
 /* Only valid names are in the cache, so one that is found as typed needs no other check. */
-static GfiAsset *find_as_typed(const GfContent *content, const char *name) {
+static GfiAsset *gfi_find_as_typed(const GfContent *content, const char *name) {
     char key[GFI_MAX_NAME];
     uint64_t word = 0;
     size_t length = name ? strlen(name) : 0;
@@ -124,24 +127,24 @@ static GfiAsset *find_as_typed(const GfContent *content, const char *name) {
             at = at + sizeof word > length ? length - sizeof word : at;
             memcpy(&word, name + at, sizeof word);
         }
-        word = fold_ascii(word);
+        word = gfi_fold_ascii(word);
         memcpy(key + at, &word, sizeof word);
     }
     return gfi_names_find(&content->assets_, key, length);
 }
 
 void *gfi_content_load(GfContent *content, const char *name, const GfiType *wanted) {
-    GfiAsset *asset = in_hook(content) ? NULL : find_as_typed(content, name);
+    GfiAsset *asset = gfi_in_hook(content) ? NULL : gfi_find_as_typed(content, name);
     if (!asset || asset->root.type_ != wanted) {
-        return load(content, name, wanted).value_;
+        return gfi_load_and_pin(content, name, wanted).value_;
     }
     asset->pinned = true;
-    succeed(content);
+    gfi_content_succeed(content);
     return asset->root.value_;
 }
 
 GfAny gf_content_load_any(GfContent *content, const char *name) {
-    return load(content, name, NULL);
+    return gfi_load_and_pin(content, name, NULL);
 }
 
 const GfError *gf_content_error(const GfContent *content) {
@@ -151,7 +154,8 @@ const GfError *gf_content_error(const GfContent *content) {
 bool gf_content_fail(GfContent *content, const char *format, ...) {
     GfError *refusal = content->reader_ && !content->unloading_ ? content->reader_->refusal_ : NULL;
     if (!refusal) {
-        misuse(content, GF_ERR_INVALID_ARGUMENT, "only a load hook can call gf_content_fail");
+        gfi_content_misuse(content, GF_ERR_INVALID_ARGUMENT,
+                           "only a load hook can call gf_content_fail");
         return false;
     }
     va_list arguments;
@@ -186,7 +190,7 @@ GfContentStats gf_content_stats(const GfContent *content) {
     return stats;
 }
 
-static GfiAsset *find_loaded(GfContent *content, const char *text) {
+static GfiAsset *gfi_find_loaded(GfContent *content, const char *text) {
     GfiAssetName name;
     if (gfi_asset_resolve(&name, text, &content->error_) != GF_OK) {
         return NULL;
@@ -199,16 +203,16 @@ static GfiAsset *find_loaded(GfContent *content, const char *text) {
 }
 
 GfResult gf_content_reload(GfContent *content, const char *name) {
-    if (refused_in_hook(content, "a hook cannot call gf_content_reload")) {
+    if (gfi_refused_in_hook(content, "a hook cannot call gf_content_reload")) {
         return GF_ERR_BUSY;
     }
-    GfiAsset *asset = find_loaded(content, name);
+    GfiAsset *asset = gfi_find_loaded(content, name);
     bool reloaded = asset && gfi_asset_reload(content, asset) == GF_OK;
-    return reloaded ? succeed(content) : content->error_.code;
+    return reloaded ? gfi_content_succeed(content) : content->error_.code;
 }
 
 GfResult gf_content_reload_all(GfContent *content) {
-    if (refused_in_hook(content, "a hook cannot call gf_content_reload_all")) {
+    if (gfi_refused_in_hook(content, "a hook cannot call gf_content_reload_all")) {
         return GF_ERR_BUSY;
     }
     GfError first = {.code = GF_OK};
@@ -220,23 +224,23 @@ GfResult gf_content_reload_all(GfContent *content) {
 }
 
 GfResult gf_content_unload(GfContent *content, const char *name) {
-    GfiAsset *asset = find_loaded(content, name);
+    GfiAsset *asset = gfi_find_loaded(content, name);
     if (!asset) {
         return content->error_.code;
     }
     gfi_asset_unpin(content, asset);
-    return succeed(content);
+    return gfi_content_succeed(content);
 }
 
 void gf_content_unload_all(GfContent *content) {
-    if (!refused_in_hook(content, "a hook cannot call gf_content_unload_all")) {
+    if (!gfi_refused_in_hook(content, "a hook cannot call gf_content_unload_all")) {
         gfi_asset_unpin(content, NULL);
-        succeed(content);
+        gfi_content_succeed(content);
     }
 }
 
 void gf_content_destroy(GfContent *content) {
-    if (!refused_in_hook(content, "a hook cannot call gf_content_destroy")) {
+    if (!gfi_refused_in_hook(content, "a hook cannot call gf_content_destroy")) {
         gfi_asset_unpin(content, NULL);
         gfi_names_destroy(&content->assets_, &content->source_.host);
     }
@@ -252,5 +256,5 @@ GfResult gf_content_inspect(GfContent *content, const char *name,
     }
     GfResult result = gfi_inspect(content, resolved.path, &payload, visit, user);
     gfi_payload_free(&content->source_, &payload);
-    return result == GF_OK ? succeed(content) : result;
+    return result == GF_OK ? gfi_content_succeed(content) : result;
 }

@@ -8,39 +8,39 @@
 #include <malloc.h>
 #endif
 
-#define NAME_OF(code) \
-    case code:        \
+#define GFI_NAME_OF(code) \
+    case code:            \
         return #code
 
 const char *gf_result_name(GfResult result) {
     switch (result) {
-        NAME_OF(GF_OK);
-        NAME_OF(GF_ERR_OUT_OF_MEMORY);
-        NAME_OF(GF_ERR_INVALID_ARGUMENT);
-        NAME_OF(GF_ERR_LIMIT);
-        NAME_OF(GF_ERR_DOUBLE_RELEASE);
-        NAME_OF(GF_ERR_FOREIGN);
-        NAME_OF(GF_ERR_STALE);
-        NAME_OF(GF_ERR_BUSY);
-        NAME_OF(GF_ERR_EXISTS);
-        NAME_OF(GF_ERR_NOT_FOUND);
-        NAME_OF(GF_ERR_HOOK);
-        NAME_OF(GF_ERR_WRONG_TYPE);
-        NAME_OF(GF_ERR_NULL_ASSET);
-        NAME_OF(GF_ERR_CORRUPT);
-        NAME_OF(GF_ERR_UNKNOWN_READER);
-        NAME_OF(GF_ERR_UNSUPPORTED);
-        NAME_OF(GF_ERR_BAD_NAME);
-        NAME_OF(GF_ERR_CYCLE);
-        NAME_OF(GF_ERR_IO);
-        NAME_OF(GF_ERR_NETWORK);
-        NAME_OF(GF_ERR_HTTP);
-        NAME_OF(GF_ERR_TIMEOUT);
+        GFI_NAME_OF(GF_OK);
+        GFI_NAME_OF(GF_ERR_OUT_OF_MEMORY);
+        GFI_NAME_OF(GF_ERR_INVALID_ARGUMENT);
+        GFI_NAME_OF(GF_ERR_LIMIT);
+        GFI_NAME_OF(GF_ERR_DOUBLE_RELEASE);
+        GFI_NAME_OF(GF_ERR_FOREIGN);
+        GFI_NAME_OF(GF_ERR_STALE);
+        GFI_NAME_OF(GF_ERR_BUSY);
+        GFI_NAME_OF(GF_ERR_EXISTS);
+        GFI_NAME_OF(GF_ERR_NOT_FOUND);
+        GFI_NAME_OF(GF_ERR_HOOK);
+        GFI_NAME_OF(GF_ERR_WRONG_TYPE);
+        GFI_NAME_OF(GF_ERR_NULL_ASSET);
+        GFI_NAME_OF(GF_ERR_CORRUPT);
+        GFI_NAME_OF(GF_ERR_UNKNOWN_READER);
+        GFI_NAME_OF(GF_ERR_UNSUPPORTED);
+        GFI_NAME_OF(GF_ERR_BAD_NAME);
+        GFI_NAME_OF(GF_ERR_CYCLE);
+        GFI_NAME_OF(GF_ERR_IO);
+        GFI_NAME_OF(GF_ERR_NETWORK);
+        GFI_NAME_OF(GF_ERR_HTTP);
+        GFI_NAME_OF(GF_ERR_TIMEOUT);
     }
     return "(not a GfResult)";
 }
 
-static void *heap_alloc(void *user, size_t size, size_t align) {
+static void *gfi_heap_alloc(void *user, size_t size, size_t align) {
     (void)user;
 #ifdef _WIN32
     return _aligned_malloc(size, align);
@@ -53,7 +53,7 @@ static void *heap_alloc(void *user, size_t size, size_t align) {
 #endif
 }
 
-static void heap_free(void *user, void *block, size_t size) {
+static void gfi_heap_free(void *user, void *block, size_t size) {
     (void)user;
     (void)size;
 #ifdef _WIN32
@@ -64,7 +64,7 @@ static void heap_free(void *user, void *block, size_t size) {
 }
 
 GfAllocator gf_default_allocator(void) {
-    return (GfAllocator){heap_alloc, heap_free, NULL};
+    return (GfAllocator){gfi_heap_alloc, gfi_heap_free, NULL};
 }
 
 void *gfi_alloc(const GfiHost *host, size_t size, size_t align) {
@@ -74,7 +74,7 @@ void *gfi_alloc(const GfiHost *host, size_t size, size_t align) {
     if (host->allocator.alloc) {
         return host->allocator.alloc(host->allocator.user, size, align);
     }
-    return heap_alloc(NULL, size, align);
+    return gfi_heap_alloc(NULL, size, align);
 }
 
 void *gfi_alloc_array(const GfiHost *host, size_t count, size_t size, size_t align) {
@@ -83,7 +83,7 @@ void *gfi_alloc_array(const GfiHost *host, size_t count, size_t size, size_t ali
 
 void gfi_free(const GfiHost *host, void *block, size_t size) {
     if (!host->allocator.alloc) {
-        heap_free(NULL, block, size);
+        gfi_heap_free(NULL, block, size);
     } else if (block && host->allocator.free) {
         host->allocator.free(host->allocator.user, block, size);
     }

@@ -79,7 +79,7 @@ void gfi_reader_check_later(GfReader *reader, const uint8_t *at,
         .stock = true,                                             \
         .size = sizeof(Type),                                      \
         .align = _Alignof(Type),                                   \
-        .read = read_##stem,                                       \
+        .read = gfi_read_##stem,                                   \
     };                                                             \
     Type *gf_##stem##_load(GfContent *content, const char *name) { \
         return gfi_content_load(content, name, &gfi_type_##stem);  \

@@ -6,15 +6,15 @@
 
 #include "gf_text.h"
 
-enum { COUNT_SIZE = 4, WORTH_KEEPING_PAYLOAD = 4096 };
+enum { GFI_COUNT_SIZE = 4, GFI_WORTH_KEEPING_PAYLOAD = 4096 };
 
-static size_t bytes_left(const GfReader *reader) {
+static size_t gfi_bytes_left(const GfReader *reader) {
     return (size_t)(reader->end_ - reader->at_);
 }
 
 GFI_PRINTF(5, 0)
-static void fail(GfReader *reader, const uint8_t *at, GfResult code, const char *field,
-                 const char *format, va_list arguments) {
+static void gfi_reader_fail(GfReader *reader, const uint8_t *at, GfResult code, const char *field,
+                            const char *format, va_list arguments) {
     if (!gf_reader_ok(reader)) {
         return;
     }
@@ -34,7 +34,7 @@ static void fail(GfReader *reader, const uint8_t *at, GfResult code, const char 
 void gf_reader_fail(GfReader *reader, GfResult code, const char *field, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fail(reader, reader->at_, code, field, format, arguments);
+    gfi_reader_fail(reader, reader->at_, code, field, format, arguments);
     va_end(arguments);
 }
 
@@ -42,14 +42,14 @@ void gfi_reader_fail_at(GfReader *reader, const uint8_t *at, GfResult code, cons
                         const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fail(reader, at, code, field, format, arguments);
+    gfi_reader_fail(reader, at, code, field, format, arguments);
     va_end(arguments);
 }
 
 const uint8_t *gfi_reader_ran_out(GfReader *reader, size_t size, const char *field) {
     static const uint8_t zeros[sizeof(GfMat4)] = {0};
     gf_reader_fail(reader, GF_ERR_CORRUPT, field, "the file ends after %zu of %zu bytes",
-                   bytes_left(reader), size);
+                   gfi_bytes_left(reader), size);
     return zeros;
 }
 
@@ -73,7 +73,7 @@ void *gfi_reader_take(GfReader *reader, GfiArena *arena, size_t before, size_t c
     }
     reader->memory_ -= before + count * size;
     void *memory = gfi_arena_alloc(arena, &reader->content_->source_.host, before, count * size,
-                                   align, 2 * bytes_left(reader));
+                                   align, 2 * gfi_bytes_left(reader));
     if (!memory) {
         gf_reader_fail(reader, GF_ERR_OUT_OF_MEMORY, field, "no memory for %zu bytes",
                        count * size);
@@ -81,7 +81,8 @@ void *gfi_reader_take(GfReader *reader, GfiArena *arena, size_t before, size_t c
     return memory;
 }
 
-static void *take(GfReader *reader, size_t count, size_t size, size_t align, const char *field) {
+static void *gfi_take_bytes(GfReader *reader, size_t count, size_t size, size_t align,
+                            const char *field) {
     return gfi_reader_take(reader, &reader->asset_->body.arena, 0, count, size, align, field);
 }
 
@@ -90,7 +91,7 @@ void *gf_reader_alloc(GfReader *reader, size_t count, size_t size, size_t align,
     if (align == 0 || (align & (align - 1)) != 0) {
         gf_reader_fail(reader, GF_ERR_INVALID_ARGUMENT, field, "%zu is no alignment", align);
     }
-    void *memory = take(reader, count, size, align, field);
+    void *memory = gfi_take_bytes(reader, count, size, align, field);
     return memory ? memset(memory, 0, count * size) : NULL;
 }
 
@@ -118,7 +119,8 @@ size_t gfi_reader_claim(GfReader *reader, const uint8_t *at, uint64_t count, siz
         reader->free_items_ -= (size_t)count;
         return (size_t)count;
     }
-    size_t room = bytes_left(reader) < reader->unclaimed_ ? bytes_left(reader) : reader->unclaimed_;
+    size_t room =
+        gfi_bytes_left(reader) < reader->unclaimed_ ? gfi_bytes_left(reader) : reader->unclaimed_;
     if (count > room / min_bytes) {
         gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
                            "a count of %" PRIu64 " is more than the %zu bytes left can hold", count,
@@ -182,23 +184,23 @@ GfDecimal gf_read_decimal(GfReader *reader, const char *field) {
                        bytes[14], bytes[15] >= 0x80};
 }
 
-static GfBytes read_span(GfReader *reader, size_t size, const char *field) {
+static GfBytes gfi_read_span(GfReader *reader, size_t size, const char *field) {
     const uint8_t *data = gfi_read_fixed(reader, size, field);
     return (GfBytes){data, gf_reader_ok(reader) ? size : 0};
 }
 
 GfString gfi_read_text(GfReader *reader, const char *field) {
-    GfBytes bytes = read_span(reader, gf_read_varint(reader, field), field);
+    GfBytes bytes = gfi_read_span(reader, gf_read_varint(reader, field), field);
     return (GfString){(const char *)bytes.data, bytes.size};
 }
 
 GfBytes gfi_read_blob(GfReader *reader, const char *field) {
-    return read_span(reader, gf_read_u32(reader, field), field);
+    return gfi_read_span(reader, gf_read_u32(reader, field), field);
 }
 
 GfString gf_read_string(GfReader *reader, const char *field) {
     GfString text = gfi_read_text(reader, field);
-    char *copy = take(reader, 1, text.size + 1, 1, field);
+    char *copy = gfi_take_bytes(reader, 1, text.size + 1, 1, field);
     if (!copy) {
         return (GfString){NULL, 0};
     }
@@ -240,30 +242,30 @@ size_t gfi_read_length(GfReader *reader, size_t capacity, size_t min_bytes, cons
 
 /* An array that is most of the payload stays there. If it is not aligned, it moves back over its
  * own count, which is cheaper than a copy and needs no second buffer. */
-static uint8_t *read_array(GfReader *reader, size_t size, size_t align, const char *field) {
+static uint8_t *gfi_read_array(GfReader *reader, size_t size, size_t align, const char *field) {
     uint8_t *data = reader->payload_->data + (reader->at_ - reader->payload_->data);
     size_t excess = (uintptr_t)data & (align - 1);
-    if (size >= WORTH_KEEPING_PAYLOAD && size > reader->payload_->header.payload_size / 2 &&
-        excess <= COUNT_SIZE) {
+    if (size >= GFI_WORTH_KEEPING_PAYLOAD && size > reader->payload_->header.payload_size / 2 &&
+        excess <= GFI_COUNT_SIZE) {
         reader->at_ += size;
         reader->borrowed_ = true;
         reader->moved_ = data - excess;
         reader->moved_size_ = size;
         reader->moved_by_ = excess;
         /* The count's bytes go to the end, from where gfi_reader_restore fetches them. */
-        uint8_t saved[COUNT_SIZE];
+        uint8_t saved[GFI_COUNT_SIZE];
         memcpy(saved, reader->moved_, excess);
         memmove(reader->moved_, data, excess ? size : 0);
         memcpy(reader->moved_ + size, saved, excess);
         return reader->moved_;
     }
-    uint8_t *copy = take(reader, 1, size, align, field);
+    uint8_t *copy = gfi_take_bytes(reader, 1, size, align, field);
     return copy ? memcpy(copy, gfi_read_fixed(reader, size, field), size) : NULL;
 }
 
 void gfi_reader_restore(GfReader *reader) {
     if (reader->moved_by_ > 0) {
-        uint8_t saved[COUNT_SIZE];
+        uint8_t saved[GFI_COUNT_SIZE];
         memcpy(saved, reader->moved_ + reader->moved_size_, reader->moved_by_);
         memmove(reader->moved_ + reader->moved_by_, reader->moved_, reader->moved_size_);
         memcpy(reader->moved_, saved, reader->moved_by_);
@@ -276,8 +278,8 @@ void *gfi_read_plain(GfReader *reader, size_t *count, size_t size, size_t align,
     size_t bytes = gf_read_count(reader, size, field) * size;
     uint8_t *items;
     if (*(const uint8_t *)&one == 1) {
-        items = read_array(reader, bytes, align, field);
-    } else if ((items = take(reader, 1, bytes, align, field)) != NULL) {
+        items = gfi_read_array(reader, bytes, align, field);
+    } else if ((items = gfi_take_bytes(reader, 1, bytes, align, field)) != NULL) {
         gfi_read_words(reader, items, bytes, word, field);
     }
     *count = items ? bytes / size : 0;
@@ -286,7 +288,7 @@ void *gfi_read_plain(GfReader *reader, size_t *count, size_t size, size_t align,
 
 GfBytes gfi_read_aligned(GfReader *reader, size_t item_size, const char *field) {
     size_t size = gf_read_count(reader, item_size, field) * item_size;
-    const uint8_t *data = read_array(reader, size, 4, field);
+    const uint8_t *data = gfi_read_array(reader, size, 4, field);
     return (GfBytes){data, data ? size : 0};
 }
 

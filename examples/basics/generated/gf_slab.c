@@ -2,15 +2,15 @@
 #include "gf_slab.h"
 
 /* Keeps objects off their neighbours' cache lines where their size allows. */
-enum { CHUNK_ALIGN = 64 };
+enum { GFI_CHUNK_ALIGN = 64 };
 
 /* A chunk with a generation past this is never trimmed, so that new chunks always start with at
  * least half of their generations ahead. */
-#define MAX_TRIMMED_GENERATION (UINT32_MAX / 2)
+#define GFI_MAX_TRIMMED_GENERATION (UINT32_MAX / 2)
 
-#define MORE_BYTES (GFI_MAX_CHUNKS * sizeof(GfiChunk))
+#define GFI_MORE_BYTES (GFI_MAX_CHUNKS * sizeof(GfiChunk))
 
-static const char *type_name(const GfiSlab *slab) {
+static const char *gfi_slab_type_name(const GfiSlab *slab) {
     return slab->type ? slab->type->name : "object";
 }
 
@@ -32,7 +32,7 @@ size_t gfi_slab_find_live_slowly(const GfiSlab *slab, const void *object) {
     return index != GFI_NO_SLOT && (*gfi_slab_generation(slab, index) & 1) ? index : GFI_NO_SLOT;
 }
 
-static bool is_slot(const GfiSlab *slab, const void *object) {
+static bool gfi_is_slot(const GfiSlab *slab, const void *object) {
     for (size_t number = 0; number < slab->chunk_count; number++) {
         const GfiChunk *chunk = gfi_slab_numbered(slab, number);
         if (gfi_chunk_offset(chunk, object, slab->type->stride) < chunk->capacity) {
@@ -43,7 +43,7 @@ static bool is_slot(const GfiSlab *slab, const void *object) {
 }
 
 GfResult gfi_slab_refuse(const GfiSlab *slab, const void *object, const char *action) {
-    GfResult code = is_slot(slab, object) ? GF_ERR_DOUBLE_RELEASE : GF_ERR_FOREIGN;
+    GfResult code = gfi_is_slot(slab, object) ? GF_ERR_DOUBLE_RELEASE : GF_ERR_FOREIGN;
     return gfi_slab_refuse_as(slab, code, object, action);
 }
 
@@ -51,50 +51,50 @@ GfResult gfi_slab_refuse_as(const GfiSlab *slab, GfResult code, const void *obje
                             const char *action) {
     if (code == GF_ERR_FOREIGN) {
         return gfi_report(&slab->host, GF_ERR_FOREIGN, "cannot %s %p: it is no %s of this pool",
-                          action, object, type_name(slab));
+                          action, object, gfi_slab_type_name(slab));
     }
     return slab->clearing || slab->forgiving
                ? GF_ERR_DOUBLE_RELEASE
                : gfi_report(&slab->host, GF_ERR_DOUBLE_RELEASE,
                             "cannot %s the %s at %p: it was already given back", action,
-                            type_name(slab), object);
+                            gfi_slab_type_name(slab), object);
 }
 
 GfResult gfi_slab_refuse_handle(const GfiSlab *slab) {
     return slab->clearing || slab->forgiving
                ? GF_ERR_STALE
                : gfi_report(&slab->host, GF_ERR_STALE, "cannot release by a stale %s handle",
-                            type_name(slab));
+                            gfi_slab_type_name(slab));
 }
 
 GfResult gfi_slab_check_idle(const GfiSlab *slab, const char *action) {
     if (slab->hook_depth || slab->clearing) {
         return gfi_report(&slab->host, GF_ERR_BUSY, "cannot %s from a hook of %s", action,
-                          type_name(slab));
+                          gfi_slab_type_name(slab));
     }
     return GF_OK;
 }
 
 /* A chunk is one block: objects, generations, side bytes. */
-static uint64_t objects_bytes(const GfiSlab *slab, size_t capacity) {
+static uint64_t gfi_objects_bytes(const GfiSlab *slab, size_t capacity) {
     uint64_t exact = (uint64_t)capacity * slab->type->stride;
-    return (exact + CHUNK_ALIGN - 1) / CHUNK_ALIGN * CHUNK_ALIGN;
+    return (exact + GFI_CHUNK_ALIGN - 1) / GFI_CHUNK_ALIGN * GFI_CHUNK_ALIGN;
 }
 
-static uint64_t chunk_bytes(const GfiSlab *slab, size_t capacity) {
+static uint64_t gfi_chunk_bytes(const GfiSlab *slab, size_t capacity) {
     uint64_t generations = (capacity + (capacity & 1)) * sizeof(uint32_t);
     uint64_t side = slab->side_bytes ? slab->side_bytes(capacity) : 0;
-    return objects_bytes(slab, capacity) + generations + side;
+    return gfi_objects_bytes(slab, capacity) + generations + side;
 }
 
-static bool make_chunk(GfiSlab *slab, GfiChunk *chunk, size_t capacity) {
-    uint64_t bytes = chunk_bytes(slab, capacity);
-    size_t align = slab->type->align > CHUNK_ALIGN ? slab->type->align : CHUNK_ALIGN;
+static bool gfi_make_chunk(GfiSlab *slab, GfiChunk *chunk, size_t capacity) {
+    uint64_t bytes = gfi_chunk_bytes(slab, capacity);
+    size_t align = slab->type->align > GFI_CHUNK_ALIGN ? slab->type->align : GFI_CHUNK_ALIGN;
     char *objects = bytes == (size_t)bytes ? gfi_alloc(&slab->host, (size_t)bytes, align) : NULL;
     if (!objects) {
         return false;
     }
-    size_t generations_at = (size_t)objects_bytes(slab, capacity);
+    size_t generations_at = (size_t)gfi_objects_bytes(slab, capacity);
     uint32_t *generations = (void *)(objects + generations_at);
     for (size_t offset = 0; offset < capacity; offset++) {
         generations[offset] = slab->fresh_generation;
@@ -106,9 +106,9 @@ static bool make_chunk(GfiSlab *slab, GfiChunk *chunk, size_t capacity) {
     return true;
 }
 
-static void free_chunk(GfiSlab *slab, GfiChunk *chunk) {
+static void gfi_free_chunk(GfiSlab *slab, GfiChunk *chunk) {
     if (chunk->objects) {
-        size_t bytes = (size_t)chunk_bytes(slab, chunk->capacity);
+        size_t bytes = (size_t)gfi_chunk_bytes(slab, chunk->capacity);
         GFI_UNPOISON(chunk->objects, bytes);
         gfi_free(&slab->host, chunk->objects, bytes);
         slab->slots -= chunk->capacity;
@@ -128,7 +128,7 @@ GfResult gfi_slab_init(GfiSlab *slab, const GfiPoolType *type, const GfPoolConfi
         .type = type,
         .host = gfi_pool_host(config),
     };
-    if (!make_chunk(slab, &slab->first, gfi_pool_first_capacity(config, type))) {
+    if (!gfi_make_chunk(slab, &slab->first, gfi_pool_first_capacity(config, type))) {
         gfi_slab_destroy(slab);
         return GF_ERR_OUT_OF_MEMORY;
     }
@@ -138,9 +138,9 @@ GfResult gfi_slab_init(GfiSlab *slab, const GfiPoolType *type, const GfPoolConfi
 
 void gfi_slab_destroy(GfiSlab *slab) {
     for (size_t number = 0; number < slab->chunk_count; number++) {
-        free_chunk(slab, gfi_slab_numbered(slab, number));
+        gfi_free_chunk(slab, gfi_slab_numbered(slab, number));
     }
-    gfi_free(&slab->host, slab->more, MORE_BYTES);
+    gfi_free(&slab->host, slab->more, GFI_MORE_BYTES);
     *slab = (GfiSlab){.vacancy = GFI_NO_SLOT, .host = slab->host};
 }
 
@@ -158,16 +158,16 @@ GfResult gfi_slab_grow(GfiSlab *slab, size_t count) {
     }
     GfiChunk chunk;
     size_t doubling = count > slab->slots ? count : slab->slots;
-    if (!make_chunk(slab, &chunk, doubling < room ? doubling : room)) {
+    if (!gfi_make_chunk(slab, &chunk, doubling < room ? doubling : room)) {
         return GF_ERR_OUT_OF_MEMORY;
     }
     if (!slab->more) {
-        slab->more = gfi_alloc(&slab->host, MORE_BYTES, _Alignof(GfiChunk));
+        slab->more = gfi_alloc(&slab->host, GFI_MORE_BYTES, _Alignof(GfiChunk));
         if (!slab->more) {
-            free_chunk(slab, &chunk);
+            gfi_free_chunk(slab, &chunk);
             return GF_ERR_OUT_OF_MEMORY;
         }
-        slab->bytes += MORE_BYTES;
+        slab->bytes += GFI_MORE_BYTES;
     }
     slab->more[number] = chunk;
     slab->chunk_count += number == slab->chunk_count;
@@ -181,7 +181,7 @@ GfResult gfi_slab_reserve(GfiSlab *slab, size_t spare) {
 }
 
 /* Moves `filling` to a chunk with room past its mark, growing if there is none. */
-static GFI_NOINLINE GfiChunk *find_room(GfiSlab *slab) {
+static GFI_NOINLINE GfiChunk *gfi_find_room(GfiSlab *slab) {
     while (slab->filling < slab->chunk_count || gfi_slab_grow(slab, 1) == GF_OK) {
         GfiChunk *chunk = gfi_slab_numbered(slab, slab->filling);
         if (chunk->used < chunk->capacity) {
@@ -196,7 +196,7 @@ static GFI_NOINLINE GfiChunk *find_room(GfiSlab *slab) {
 GfiSlot gfi_slab_extend(GfiSlab *slab) {
     GfiChunk *chunk = gfi_slab_numbered(slab, slab->filling);
     if (GFI_UNLIKELY(slab->clearing ||
-                     (chunk->used == chunk->capacity && !(chunk = find_room(slab))))) {
+                     (chunk->used == chunk->capacity && !(chunk = gfi_find_room(slab))))) {
         return (GfiSlot){NULL, GFI_NO_SLOT};
     }
     size_t offset = chunk->used++;
@@ -209,11 +209,11 @@ GfiSlot gfi_slab_extend(GfiSlab *slab) {
     return (GfiSlot){object, (size_t)slab->filling << GFI_OFFSET_BITS | offset};
 }
 
-static bool is_idle(const GfiChunk *chunk) {
+static bool gfi_is_idle(const GfiChunk *chunk) {
     for (size_t offset = 0; offset < chunk->capacity; offset++) {
         uint32_t generation = chunk->generations[offset];
         bool is_live = offset < chunk->used && (generation & 1);
-        if (is_live || generation == GFI_RETIRED || generation > MAX_TRIMMED_GENERATION) {
+        if (is_live || generation == GFI_RETIRED || generation > GFI_MAX_TRIMMED_GENERATION) {
             return false;
         }
     }
@@ -223,7 +223,7 @@ static bool is_idle(const GfiChunk *chunk) {
 uint32_t gfi_slab_idle_chunks(const GfiSlab *slab) {
     uint32_t chunks = 0;
     for (uint32_t number = 1; number < slab->chunk_count; number++) {
-        chunks |= (uint32_t)is_idle(&slab->more[number]) << number;
+        chunks |= (uint32_t)gfi_is_idle(&slab->more[number]) << number;
     }
     return chunks;
 }
@@ -237,7 +237,7 @@ void gfi_slab_free_chunks(GfiSlab *slab, uint32_t chunks) {
                 slab->fresh_generation = next_free;
             }
         }
-        free_chunk(slab, chunk);
+        gfi_free_chunk(slab, chunk);
         slab->recent = (GfiChunk){0};
     }
 }

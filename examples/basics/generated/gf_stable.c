@@ -20,11 +20,11 @@ void gfi_stable_push_narrow(GfiSlab *slab, void *object) {
     memcpy(object, &link, sizeof link);
 }
 
-static bool is_reusable(uint32_t generation) {
+static bool gfi_is_reusable(uint32_t generation) {
     return !(generation & 1) && generation != GFI_RETIRED;
 }
 
-static GfiSlot take_unused(GfiSlab *slab) {
+static GfiSlot gfi_take_unused(GfiSlab *slab) {
     GfiSlot slot;
     do {
         slot = gfi_slab_extend(slab);
@@ -35,10 +35,10 @@ static GfiSlot take_unused(GfiSlab *slab) {
     return slot;
 }
 
-static GFI_NOINLINE GfiSlot take_top(GfiSlab *slab) {
+static GFI_NOINLINE GfiSlot gfi_take_top(GfiSlab *slab) {
     GfiSlot slot = {slab->top, gfi_slab_find(slab, slab->top)};
     if (GFI_LIKELY(slot.index != GFI_NO_SLOT &&
-                   is_reusable(*gfi_slab_generation(slab, slot.index)))) {
+                   gfi_is_reusable(*gfi_slab_generation(slab, slot.index)))) {
         gfi_stable_pop(slab, slot.object, slab->type->stride);
         return slot;
     }
@@ -46,19 +46,19 @@ static GFI_NOINLINE GfiSlot take_top(GfiSlab *slab) {
     gfi_report(&slab->host, GF_ERR_CORRUPT,
                "a released %s was written to; some slots are lost until a clear or trim",
                slab->type->name);
-    return take_unused(slab);
+    return gfi_take_unused(slab);
 }
 
 GfiSlot gfi_stable_take(GfiSlab *slab) {
-    return slab->top ? take_top(slab) : take_unused(slab);
+    return slab->top ? gfi_take_top(slab) : gfi_take_unused(slab);
 }
 
 /* The generation of the slot at this address, if it is under its chunk's mark; or NULL.
  *
  * A chunk is given to the inline paths only after several visits in a row. Where the chunk follows
  * no pattern, coming here every time is cheaper than a branch that cannot be predicted. */
-GFI_INLINE uint32_t *visit_slot(GfiSlab *slab, const void *object) {
-    enum { VISITS_IN_A_ROW = 8 };
+GFI_INLINE uint32_t *gfi_visit_slot(GfiSlab *slab, const void *object) {
+    enum { GFI_VISITS_IN_A_ROW = 8 };
     const GfiChunk *nearest = &slab->first;
     uintptr_t least = (uintptr_t)object - (uintptr_t)nearest->objects;
     for (size_t number = 1; number < slab->chunk_count; number++) {
@@ -69,14 +69,14 @@ GFI_INLINE uint32_t *visit_slot(GfiSlab *slab, const void *object) {
     slab->visits = (slab->visits + 1) * (nearest->objects == slab->recent.objects);
     slab->recent.objects = nearest->objects;
     slab->recent.used = 0;
-    if (slab->visits >= VISITS_IN_A_ROW && !slab->clearing) {
+    if (slab->visits >= GFI_VISITS_IN_A_ROW && !slab->clearing) {
         slab->recent = *nearest;
     }
     size_t offset = gfi_exact_quotient(least, slab->stride_inverse, slab->stride_shift);
     return offset < nearest->used ? &nearest->generations[offset] : NULL;
 }
 
-static GFI_NOINLINE void *acquire_unused(GfiSlab *slab) {
+static GFI_NOINLINE void *gfi_stable_acquire_unused(GfiSlab *slab) {
     GfiSlot slot = gfi_stable_take(slab);
     if (slot.object) {
         gfi_slab_issue(slab, gfi_slab_generation(slab, slot.index), slot.object);
@@ -87,9 +87,9 @@ static GFI_NOINLINE void *acquire_unused(GfiSlab *slab) {
 
 void *gfi_stable_acquire_slowly(GfiSlab *slab) {
     char *object = slab->top;
-    uint32_t *generation = object ? visit_slot(slab, object) : NULL;
+    uint32_t *generation = object ? gfi_visit_slot(slab, object) : NULL;
     if (!generation || (*generation & 1)) {
-        return acquire_unused(slab);
+        return gfi_stable_acquire_unused(slab);
     }
     gfi_slab_issue(slab, generation, object);
     gfi_stable_pop(slab, object, slab->type->stride);
@@ -97,7 +97,7 @@ void *gfi_stable_acquire_slowly(GfiSlab *slab) {
 }
 
 GfResult gfi_stable_release_slowly(GfiSlab *slab, void *object) {
-    uint32_t *generation = visit_slot(slab, object);
+    uint32_t *generation = gfi_visit_slot(slab, object);
     if (GFI_UNLIKELY(!generation || !(*generation & 1))) {
         return gfi_slab_refuse(slab, object, "release");
     }
@@ -121,7 +121,7 @@ GfResult gfi_stable_trim(GfiSlab *slab) {
     for (size_t number = slab->chunk_count; number-- > 0;) {
         const GfiChunk *chunk = gfi_slab_numbered(slab, number);
         for (size_t offset = chunk->used; offset-- > 0;) {
-            if (is_reusable(chunk->generations[offset])) {
+            if (gfi_is_reusable(chunk->generations[offset])) {
                 void *object = chunk->objects + offset * slab->type->stride;
                 GFI_UNPOISON(object, slab->type->stride);
                 gfi_stable_push(slab, object, slab->type->stride);

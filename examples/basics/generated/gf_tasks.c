@@ -2,12 +2,12 @@
 #include "gf_tasks.h"
 
 /* Twice the agents, so that closing the gaps in `working` is rare even in the worst case. */
-enum { WORK_PER_AGENT = 2 };
+enum { GFI_WORK_PER_AGENT = 2 };
 
 /* More distinct priorities than this, waiting at once, allocate the first time. */
-enum { FIRST_PRIORITIES = 256 };
+enum { GFI_FIRST_PRIORITIES = 256 };
 
-#define BYTES_PER_AGENT (WORK_PER_AGENT * sizeof(GfiWork) + sizeof(void *))
+#define GFI_BYTES_PER_AGENT (GFI_WORK_PER_AGENT * sizeof(GfiWork) + sizeof(void *))
 
 uint64_t gf_tag(const char *name) {
     uint64_t hash = UINT64_C(0xCBF29CE484222325); /* FNV-1a */
@@ -18,17 +18,17 @@ uint64_t gf_tag(const char *name) {
 }
 
 /* `working` and `free_agents` are one block, sized with the agents so that update never fails. */
-static bool make_agent_room(GfiTasks *tasks, size_t room) {
+static bool gfi_make_agent_room(GfiTasks *tasks, size_t room) {
     const GfiHost *host = &tasks->slab.host;
-    GfiWork *working = gfi_alloc_array(host, room, BYTES_PER_AGENT, _Alignof(GfiWork));
+    GfiWork *working = gfi_alloc_array(host, room, GFI_BYTES_PER_AGENT, _Alignof(GfiWork));
     if (!working) {
         return false;
     }
-    void **free_agents = (void *)(working + WORK_PER_AGENT * room);
+    void **free_agents = (void *)(working + GFI_WORK_PER_AGENT * room);
     if (tasks->working) {
         memcpy(working, tasks->working, tasks->working_count * sizeof *working);
         memcpy(free_agents, tasks->free_agents, tasks->free_count * sizeof *free_agents);
-        gfi_free(host, tasks->working, tasks->agent_room * BYTES_PER_AGENT);
+        gfi_free(host, tasks->working, tasks->agent_room * GFI_BYTES_PER_AGENT);
     }
     tasks->working = working;
     tasks->free_agents = free_agents;
@@ -49,8 +49,9 @@ GfResult gfi_tasks_init(GfiTasks *tasks, const GfiTasksType *type, const GfTasks
         result = agents > GFI_MAX_OBJECTS ? GF_ERR_LIMIT
                                           : gfi_stable_init(&tasks->agents, &type->agent, &pool);
     }
-    if (result == GF_OK && (!make_agent_room(tasks, pool.capacity) ||
-                            !gfi_queue_init(&tasks->queue, &tasks->slab.host, FIRST_PRIORITIES))) {
+    if (result == GF_OK &&
+        (!gfi_make_agent_room(tasks, pool.capacity) ||
+         !gfi_queue_init(&tasks->queue, &tasks->slab.host, GFI_FIRST_PRIORITIES))) {
         result = GF_ERR_OUT_OF_MEMORY;
     }
     if (result != GF_OK) {
@@ -63,14 +64,14 @@ GfResult gfi_tasks_init(GfiTasks *tasks, const GfiTasksType *type, const GfTasks
 
 void gfi_tasks_destroy(GfiTasks *tasks) {
     GfiHost host = tasks->slab.host;
-    gfi_free(&host, tasks->working, tasks->agent_room * BYTES_PER_AGENT);
+    gfi_free(&host, tasks->working, tasks->agent_room * GFI_BYTES_PER_AGENT);
     gfi_queue_destroy(&tasks->queue, &host);
     gfi_slab_destroy(&tasks->slab);
     gfi_slab_destroy(&tasks->agents);
     *tasks = (GfiTasks){.slab.host = host};
 }
 
-static GfResult check_open(const GfiTasks *tasks) {
+static GfResult gfi_check_open(const GfiTasks *tasks) {
     if (tasks->closing) {
         return gfi_report(&tasks->slab.host, GF_ERR_BUSY, "cannot add to the %s pool in shutdown",
                           tasks->type->task.name);
@@ -79,12 +80,12 @@ static GfResult check_open(const GfiTasks *tasks) {
 }
 
 void *gfi_tasks_new_agent(GfiTasks *tasks, GfResult *result) {
-    *result = check_open(tasks);
+    *result = gfi_check_open(tasks);
     if (*result != GF_OK) {
         return NULL;
     }
     bool has_room =
-        tasks->agent_count < tasks->agent_room || make_agent_room(tasks, 2 * tasks->agent_room);
+        tasks->agent_count < tasks->agent_room || gfi_make_agent_room(tasks, 2 * tasks->agent_room);
     void *agent = has_room ? gfi_stable_take(&tasks->agents).object : NULL;
     if (!agent) {
         *result = tasks->agent_count == GFI_MAX_OBJECTS ? GF_ERR_LIMIT : GF_ERR_OUT_OF_MEMORY;
@@ -96,7 +97,7 @@ void *gfi_tasks_new_agent(GfiTasks *tasks, GfResult *result) {
 
 GfiTask *gfi_tasks_add(GfiTasks *tasks, int32_t priority, GfiHandle *handle) {
     if (GFI_UNLIKELY(tasks->closing || !tasks->type)) {
-        check_open(tasks);
+        gfi_check_open(tasks);
         return NULL;
     }
     GfiSlab *slab = &tasks->slab;
@@ -124,7 +125,7 @@ GfiTask *gfi_tasks_add(GfiTasks *tasks, int32_t priority, GfiHandle *handle) {
     return task;
 }
 
-static void close_gaps(GfiTasks *tasks) {
+static void gfi_close_gaps(GfiTasks *tasks) {
     size_t count = tasks->first_gap;
     if (count >= tasks->working_count) {
         return;
@@ -141,13 +142,13 @@ static void close_gaps(GfiTasks *tasks) {
 }
 
 void gfi_tasks_begin_starting(GfiTasks *tasks) {
-    close_gaps(tasks);
+    gfi_close_gaps(tasks);
     tasks->current = NULL;
     tasks->next_offer = gfi_tasks_first_queued(tasks);
     tasks->pass++;
 }
 
-GFI_INLINE void leave_queue(GfiTasks *tasks, GfiTask *task) {
+GFI_INLINE void gfi_leave_queue(GfiTasks *tasks, GfiTask *task) {
     if (tasks->next_offer == task) {
         tasks->next_offer = gfi_tasks_next_queued(tasks, task);
     }
@@ -156,9 +157,9 @@ GFI_INLINE void leave_queue(GfiTasks *tasks, GfiTask *task) {
 
 void gfi_tasks_resume(GfiTasks *tasks) {
     GfiWork work = tasks->starting;
-    leave_queue(tasks, work.task);
-    if (tasks->working_count == WORK_PER_AGENT * tasks->agent_room) {
-        close_gaps(tasks);
+    gfi_leave_queue(tasks, work.task);
+    if (tasks->working_count == GFI_WORK_PER_AGENT * tasks->agent_room) {
+        gfi_close_gaps(tasks);
     }
     work.task->place = (uint32_t)tasks->working_count;
     tasks->working[tasks->working_count++] = work;
@@ -172,11 +173,11 @@ void gfi_tasks_put_back(GfiTasks *tasks) {
 }
 
 /* Returns the task's agent, if it was working. */
-GFI_INLINE void *take_out(GfiTasks *tasks, GfiTask *task) {
+GFI_INLINE void *gfi_take_out(GfiTasks *tasks, GfiTask *task) {
     void *agent = NULL;
     if (task->place >= GFI_TASK_STARTING) {
         tasks->waiting_count -= task->place >= GFI_TASK_WAITING;
-        leave_queue(tasks, task);
+        gfi_leave_queue(tasks, task);
     } else {
         agent = tasks->working[task->place].agent;
         tasks->working[task->place].task = NULL;
@@ -187,12 +188,13 @@ GFI_INLINE void *take_out(GfiTasks *tasks, GfiTask *task) {
 }
 
 void gfi_tasks_take(GfiTasks *tasks, GfiTask *task) {
-    take_out(tasks, task);
+    gfi_take_out(tasks, task);
     tasks->current = tasks->removed = tasks->starting.task = NULL;
 }
 
 /* Out of the queue, a task's links are free to hold the next of the removal, and its agent. */
-static void add_to_removal(GfiTasks *tasks, GfiTask *task, GfiRemoval *removal, GfiTask **last) {
+static void gfi_add_to_removal(GfiTasks *tasks, GfiTask *task, GfiRemoval *removal,
+                               GfiTask **last) {
     if (task == tasks->removed) {
         return;
     }
@@ -202,7 +204,7 @@ static void add_to_removal(GfiTasks *tasks, GfiTask *task, GfiRemoval *removal, 
         tasks->current = NULL;
         return;
     }
-    task->item.agent = take_out(tasks, task);
+    task->item.agent = gfi_take_out(tasks, task);
     task->item.next = NULL;
     if (*last) {
         (*last)->item.next = &task->item;
@@ -215,11 +217,11 @@ static void add_to_removal(GfiTasks *tasks, GfiTask *task, GfiRemoval *removal, 
 GfiRemoval gfi_tasks_remove(GfiTasks *tasks, GfiTask *task) {
     GfiRemoval removal = {NULL, 0};
     GfiTask *last = NULL;
-    add_to_removal(tasks, task, &removal, &last);
+    gfi_add_to_removal(tasks, task, &removal, &last);
     return removal;
 }
 
-static bool matches(const GfiTasks *tasks, const GfiTask *task, const uint64_t *tag) {
+static bool gfi_tasks_matches(const GfiTasks *tasks, const GfiTask *task, const uint64_t *tag) {
     return task &&
            (!tag || memcmp((const char *)task + tasks->type->tag_offset, tag, sizeof *tag) == 0);
 }
@@ -229,13 +231,13 @@ GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, const uint64_t *tag) {
     GfiTask *last = NULL;
     for (GfiTask *task = gfi_tasks_first_queued(tasks), *next; task; task = next) {
         next = gfi_tasks_next_queued(tasks, task);
-        if (matches(tasks, task, tag)) {
-            add_to_removal(tasks, task, &removal, &last);
+        if (gfi_tasks_matches(tasks, task, tag)) {
+            gfi_add_to_removal(tasks, task, &removal, &last);
         }
     }
     for (size_t place = 0; place < tasks->working_count; place++) {
-        if (matches(tasks, tasks->working[place].task, tag)) {
-            add_to_removal(tasks, tasks->working[place].task, &removal, &last);
+        if (gfi_tasks_matches(tasks, tasks->working[place].task, tag)) {
+            gfi_add_to_removal(tasks, tasks->working[place].task, &removal, &last);
         }
     }
     return removal;
@@ -259,7 +261,7 @@ void *gfi_tasks_drop_agent(GfiTasks *tasks) {
 }
 
 void gfi_tasks_end_shutdown(GfiTasks *tasks) {
-    close_gaps(tasks);
+    gfi_close_gaps(tasks);
     gfi_slab_end_clear(&tasks->agents);
     tasks->agent_count = tasks->free_count = 0;
     tasks->closing = false;
@@ -267,7 +269,7 @@ void gfi_tasks_end_shutdown(GfiTasks *tasks) {
 }
 
 /* All pointers to structs have one representation, so `out` can be an array of any task type. */
-static size_t add_to_list(const GfiTask *task, void *out, size_t max, size_t count) {
+static size_t gfi_add_to_list(const GfiTask *task, void *out, size_t max, size_t count) {
     if (count < max) {
         memcpy((char *)out + count * sizeof task, &task, sizeof task);
     }
@@ -277,17 +279,17 @@ static size_t add_to_list(const GfiTask *task, void *out, size_t max, size_t cou
 size_t gfi_tasks_list(const GfiTasks *tasks, const uint64_t *tag, void *out, size_t max) {
     size_t count = 0;
     for (size_t place = 0; place < tasks->working_count; place++) {
-        if (matches(tasks, tasks->working[place].task, tag)) {
-            count = add_to_list(tasks->working[place].task, out, max, count);
+        if (gfi_tasks_matches(tasks, tasks->working[place].task, tag)) {
+            count = gfi_add_to_list(tasks->working[place].task, out, max, count);
         }
     }
-    if (matches(tasks, tasks->starting.task, tag)) {
-        count = add_to_list(tasks->starting.task, out, max, count);
+    if (gfi_tasks_matches(tasks, tasks->starting.task, tag)) {
+        count = gfi_add_to_list(tasks->starting.task, out, max, count);
     }
     for (GfiTask *task = gfi_tasks_first_queued(tasks); task;
          task = gfi_tasks_next_queued(tasks, task)) {
-        if (task->place >= GFI_TASK_WAITING && matches(tasks, task, tag)) {
-            count = add_to_list(task, out, max, count);
+        if (task->place >= GFI_TASK_WAITING && gfi_tasks_matches(tasks, task, tag)) {
+            count = gfi_add_to_list(task, out, max, count);
         }
     }
     return count;

@@ -28,7 +28,7 @@ uint32_t gfi_utf8_next(const uint8_t **at, const uint8_t *end) {
 }
 
 /* Only letters whose two cases both take two bytes, so that folding keeps a name's length. */
-static uint32_t small_letter(uint32_t code) {
+static uint32_t gfi_text_small_letter(uint32_t code) {
     static const struct {
         uint16_t first, last, step;
         int16_t distance;
@@ -53,7 +53,7 @@ void gfi_fold_case(char *out, const char *text, size_t size) {
     const uint8_t *in = (const uint8_t *)text;
     for (size_t i = 0; i < size; i++) {
         if (GFI_UNLIKELY((in[i] & 0xE0) == 0xC0) && i + 1 < size && (in[i + 1] & 0xC0) == 0x80) {
-            uint32_t code = small_letter((in[i] & 0x1FU) << 6 | (in[i + 1] & 0x3FU));
+            uint32_t code = gfi_text_small_letter((in[i] & 0x1FU) << 6 | (in[i + 1] & 0x3FU));
             out[i++] = (char)(0xC0 | code >> 6);
             out[i] = (char)(0x80 | (code & 0x3F));
         } else {

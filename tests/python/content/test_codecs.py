@@ -7,6 +7,7 @@ import os
 import random
 import subprocess
 from ctypes import c_size_t
+from pathlib import Path
 
 import pytest
 from PIL import Image
