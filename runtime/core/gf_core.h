@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 /* Generated code refuses to compile against any other revision. */
-#define GFI_REVISION 1
+#define GFI_REVISION 2
 
 /* clang-format off */
 #ifdef __cplusplus

@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "gf_file.h"
 #include "gf_partial.h"
+#include "gf_path.h"
 
 #define GFI_PARTIAL_SUFFIX ".download"
 #define GFI_META_SUFFIX ".download.meta"

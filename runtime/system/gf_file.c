@@ -13,27 +13,6 @@
 #include "gf_text.h"
 
 #ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#include <share.h>
-#include <windows.h>
-
-FILE *gfi_fopen(const char *path, const char *mode) {
-    wchar_t wide_path[GFI_MAX_PATH], wide_mode[8];
-    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide_path, GFI_MAX_PATH) ||
-        !MultiByteToWideChar(CP_UTF8, 0, mode, -1, wide_mode, 8)) {
-        errno = EINVAL;
-        return NULL;
-    }
-    FILE *file = _wfsopen(wide_path, wide_mode, _SH_DENYNO);
-    if (!file && errno == EACCES) { /* Which is also how Windows refuses a folder. */
-        DWORD kind = GetFileAttributesW(wide_path);
-        if (kind != INVALID_FILE_ATTRIBUTES && (kind & FILE_ATTRIBUTE_DIRECTORY)) {
-            errno = EISDIR;
-        }
-    }
-    return file;
-}
-
 static bool gfi_correct_case(char *path) {
     (void)path;
     return false;
@@ -47,10 +26,6 @@ static bool gfi_regular_file_size(FILE *file, uint64_t *size) {
 }
 #else
 #include <dirent.h>
-
-FILE *gfi_fopen(const char *path, const char *mode) {
-    return fopen(path, mode);
-}
 
 /* Respells `part`, the end of `path`, as an entry of its folder. Of several, the least wins, so
  * that the order of the listing does not matter. */

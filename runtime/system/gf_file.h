@@ -2,9 +2,7 @@
 #ifndef GF_FILE_H
 #define GF_FILE_H
 
-#include <stdio.h>
-
-#include "gf_core.h"
+#include "gf_path.h"
 
 GFI_BEGIN_C
 
@@ -21,11 +19,6 @@ typedef struct GfFiles {
 } GfFiles;
 
 /* ---- Internal from here on. Any thread may call these. ---- */
-
-enum { GFI_MAX_PATH = 2048 };
-
-/* fopen for a UTF-8 path. */
-FILE *gfi_fopen(const char *path, const char *mode);
 
 /* Opens a regular file for unbuffered reading. If nothing has exactly that path, it looks for one
  * that differs only in case, and corrects `path`. GF_ERR_IO leaves the cause in errno. */

@@ -10,7 +10,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "gf_file.h"
+#include "gf_path.h"
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
@@ -19,35 +19,23 @@
 #include <share.h>
 #include <windows.h>
 
-typedef struct GfiWidePath {
-    wchar_t text[GFI_MAX_PATH];
-} GfiWidePath;
-
-/* A path that does not convert becomes empty, which every call refuses. */
-static const wchar_t *gfi_partial_widen(GfiWidePath *wide, const char *path) {
-    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide->text, GFI_MAX_PATH)) {
-        wide->text[0] = 0;
-    }
-    return wide->text;
-}
-
 static bool gfi_is_separator(char letter) {
     return letter == '/' || letter == '\\';
 }
 
 static void gfi_make_folder(const char *path) {
     GfiWidePath wide;
-    _wmkdir(gfi_partial_widen(&wide, path));
+    _wmkdir(gfi_widen(&wide, path));
 }
 
 void gfi_delete_file(const char *path) {
     GfiWidePath wide;
-    _wremove(gfi_partial_widen(&wide, path));
+    _wremove(gfi_widen(&wide, path));
 }
 
 static bool gfi_open_alone(GfiPartial *file, const char *path) {
     GfiWidePath wide;
-    if (_wsopen_s(&file->descriptor, gfi_partial_widen(&wide, path),
+    if (_wsopen_s(&file->descriptor, gfi_widen(&wide, path),
                   _O_WRONLY | _O_CREAT | _O_APPEND | _O_BINARY | _O_NOINHERIT, _SH_DENYWR,
                   _S_IREAD | _S_IWRITE) != 0) {
         errno = errno == EACCES && _doserrno == ERROR_SHARING_VIOLATION ? EBUSY : errno;
@@ -74,7 +62,7 @@ bool gfi_partial_commit(GfiPartial *file, const char *path, const char *destinat
     _close(file->descriptor);
     file->is_open = false;
     errno = EACCES;
-    return MoveFileExW(gfi_partial_widen(&from, path), gfi_partial_widen(&to, destination),
+    return MoveFileExW(gfi_widen(&from, path), gfi_widen(&to, destination),
                        MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
 }
 

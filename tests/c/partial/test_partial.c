@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "folders.h"
-#include "gf_file.h"
 #include "gf_partial.h"
+#include "gf_path.h"
 #include "support.h"
 
 #define FOLDER "\344\270\213\350\275\275 \303\251"
