@@ -83,6 +83,8 @@ def run(arguments: list[str]) -> int:
 
     schema: Path = options.schema
     model = load_model(schema)
+    for warning in model.warnings:
+        print(warning, file=sys.stderr)
     folder: Path = options.output or schema.parent / "generated"
     if options.list_outputs:
         for name in output_files(model, options.runtime):

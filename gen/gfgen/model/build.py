@@ -23,6 +23,7 @@ class Model:
     caches: tuple[Cache, ...]
     tasks: tuple[TaskPool, ...]
     content: Content | None
+    warnings: list[str]  # Finished lines for stderr.
 
     @property
     def concerns(self) -> list[str]:
@@ -42,7 +43,9 @@ def load_model(path: Path) -> Model:
         build_caches(scope, types),
         build_tasks(scope, types),
         build_content(scope, project, types),
+        schema.diagnostics.warnings,
     )
+    namer.settle_offers()
     for name, table in schema.document.type.items():
         for field in table.fields:
             namer.check_member(field, ("type", name, "fields", field), name)

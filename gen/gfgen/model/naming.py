@@ -34,6 +34,10 @@ class Stem:
     def upper(self) -> str:
         return self.snake.upper()
 
+    def spell(self, pattern: str) -> str:
+        """In a pattern, {T}, {t} and {U} are the stem's three cases."""
+        return pattern.format(T=self.pascal, t=self.snake, U=self.upper)
+
 
 class CNames:
     """Claimed names by role, such as `names.acquire`. A template can print no others."""
@@ -45,6 +49,14 @@ class CNames:
         raise AttributeError(role)
 
 
+@dataclass(frozen=True)
+class _Offer:
+    names: CNames
+    role: str
+    c_name: str
+    owner: KeyPath
+
+
 class Namer:
     """The file scope of the generated code."""
 
@@ -54,6 +66,7 @@ class Namer:
         self._owners: dict[str, KeyPath] = {}
         self._macros: set[str] = set()
         self._reported: set[frozenset[str | int]] = set()
+        self._offers: list[_Offer] = []
 
     def stem(self, name: str) -> Stem:
         pascal = name if name[:1].isupper() else pascal_case(name)
@@ -94,11 +107,33 @@ class Namer:
         return c_name
 
     def claim_all(self, owner: KeyPath, stem: Stem, **patterns: str) -> CNames:
-        """Claims a name per role. In a pattern, {T}, {t} and {U} are the stem's three cases."""
-        cases = {"T": stem.pascal, "t": stem.snake, "U": stem.upper}
+        """Claims a name per role. `Stem.spell` says what a pattern is."""
         return CNames(
-            {role: self.claim(text.format_map(cases), owner) for role, text in patterns.items()}
+            {role: self.claim(stem.spell(text), owner) for role, text in patterns.items()}
         )
+
+    def offer_all(self, names: CNames, owner: KeyPath, stem: Stem, **patterns: str) -> None:
+        """Asks for more roles in `names`, for calls that no key turned on.
+
+        A schema written before such a call existed may use its name, and must keep working. So
+        `settle_offers` adds a role only if its name is still free, and templates test for it.
+        """
+        self._offers += (
+            _Offer(names, role, stem.spell(text), owner) for role, text in patterns.items()
+        )
+
+    def settle_offers(self) -> None:
+        """Call it once every other name is claimed."""
+        for offer in self._offers:
+            reason = why_not_global(offer.c_name)
+            if holder := self._owners.get(offer.c_name):
+                reason = f"is taken by {_describe(holder)} at {self._diagnostics.cite(holder)}"
+            if reason:
+                message = f"{_describe(offer.owner)} goes without {offer.c_name}, which {reason}"
+                self._diagnostics.warning(offer.owner, message)
+            else:
+                self._owners[offer.c_name] = offer.owner
+                setattr(offer.names, offer.role, offer.c_name)
 
     def note_foreign(self, c_name: str, owner: KeyPath) -> None:
         """Keeps generated names clear of one that the game's own header declares."""

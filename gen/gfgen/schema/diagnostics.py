@@ -1,4 +1,4 @@
-"""Collects a run's errors, each at a key of the schema."""
+"""Collects a run's errors and warnings, each at a key of the schema."""
 
 from gfgen.errors import InputError
 from gfgen.schema.positions import KeyPath, Position
@@ -15,6 +15,7 @@ class Diagnostics:
         self._file = file
         self._positions = positions
         self._errors: dict[tuple[Position, str], None] = {}
+        self.warnings: list[str] = []  # Finished lines for stderr.
 
     def position(self, path: KeyPath) -> Position:
         """Where `path` is, or else the nearest table around it."""
@@ -30,6 +31,9 @@ class Diagnostics:
         self._errors[self.position(path), message] = None
         if len(self._errors) == MAX_ERRORS:
             raise InputError(*self._lines(), f"{self._file}: stopped after {MAX_ERRORS} errors")
+
+    def warning(self, path: KeyPath, message: str) -> None:
+        self.warnings.append(f"{self.cite(path)}: warning: {message}")
 
     def raise_if_failed(self) -> None:
         if self._errors:

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 from gfgen.errors import did_you_mean, nearest, quote
 from gfgen.schema.diagnostics import Diagnostics
 from gfgen.schema.positions import KeyPath
-from gfgen.schema.tables import Document, FieldTable, Table, TypeTable
+from gfgen.schema.tables import Document, FieldTable, MemberTable, Table, TypeTable
 
 _EXPECTED = {
     "string_type": "text in quotes",
@@ -56,7 +56,7 @@ def _table_at(path: KeyPath) -> type[Table]:
     if not path:
         return Document
     if len(path) > 2:
-        return FieldTable
+        return MemberTable if path[0] == "state" else FieldTable
     annotation: Any = Document.model_fields[str(path[0])].annotation
     table: type[Table] = get_args(annotation)[1] if len(path) == 2 else annotation
     return table

@@ -46,6 +46,14 @@ class ProjectTable(Table):
     prefix: str | None = Field(
         None, description="Goes on every generated name and hook: ShBullet, sh_bullet_acquire."
     )
+    output: Literal["files", "single"] = Field(
+        "files", description="single writes only NAME.h and NAME.c, with the runtime inside."
+    )
+    include: list[str] = Field([], description="Files with more tables, relative to this one.")
+    handles: bool = Field(
+        False, description="Also writes NAME_handles.h, which the game's own headers may include."
+    )
+    cpp: bool = Field(False, description="Also writes NAME.hpp, with range loops for C++17.")
 
 
 class EnumTable(Table):
@@ -57,6 +65,7 @@ class EnumTable(Table):
     type: str = Field("i32", description="The integer type: i8 to i64, or u8 to u64.")
     doc: str = Field("", description="Becomes the enum's comment.")
     dotnet: Names | None = Field(None, description="The enum's full .NET name, for content files.")
+    was: dict[str, str] = Field({}, description='Values renamed since a save, as Old = "New".')
 
 
 class FieldTable(Table):
@@ -69,6 +78,14 @@ class FieldTable(Table):
         False, description="In a cache, holds what the create hook made through every get."
     )
     stored: bool = Field(True, description="False for a field that content files do not hold.")
+    c_default: str | None = Field(
+        None, description="The default as a C constant expression, for a pointer or a header type."
+    )
+    saved: bool = Field(True, description="False for a field that saves and checksums leave out.")
+    was: Names | None = Field(None, description="The field's earlier names, for old saves.")
+    folder: str | None = Field(
+        None, description="For asset<T>: the file holds a plain name under this folder of the root."
+    )
 
 
 def _field_table(value: object) -> object:
@@ -104,6 +121,13 @@ class TypeTable(Table):
         alias="is",
         description="With header: the fixed-size built-in that this struct stands for.",
     )
+    partial: bool = Field(
+        False, description="With header: saves hold the listed fields, and nothing else of it."
+    )
+    was: Names | None = Field(None, description="The type's earlier names, for old saves.")
+    reflect: bool = Field(
+        False, description="Adds a table of the fields, and a function that writes them as JSON."
+    )
 
 
 class PoolTable(Table):
@@ -124,6 +148,9 @@ class PoolTable(Table):
     )
     hooks: list[Literal["acquire", "release"]] = Field(
         [], description="Functions that the game defines and the pool calls."
+    )
+    deferred: bool = Field(
+        False, description="Adds release_later, whose objects stay readable until a flush."
     )
 
 
@@ -160,6 +187,7 @@ class TaskTable(Table):
         description="Optional functions that the game defines and the task pool calls. The first "
         "three are for the game's own agents, and the last four for stock agents.",
     )
+    delays: bool = Field(False, description="Adds add_delayed, for tasks that start after a time.")
 
 
 class ContentTable(Table):
@@ -183,15 +211,45 @@ class ContentTable(Table):
     )
 
 
+class MemberTable(FieldTable):
+    """A state's field, which may also be a pool<T>, a cache<T> or a tasks<T>."""
+
+    capacity: Count | None = Field(
+        None, description="For pool<T>: slots made at init. Default: as [pool.T] says."
+    )
+
+
+MemberEntry = Annotated[
+    MemberTable, BeforeValidator(_field_table, json_schema_input_type=str | MemberTable)
+]
+
+
+class StateTable(Table):
+    """All that a game simulates, so that one call rolls it back, checksums it or saves it."""
+
+    doc: str = Field("", description="Becomes the struct's comment.")
+    version: Annotated[int, Field(ge=0, le=0xFFFFFFFF)] = Field(
+        0, description="The game's own number, stored in saves. A higher one is refused."
+    )
+    hooks: list[Literal["check", "load"]] = Field(
+        [], description="Functions that the game defines and a load calls."
+    )
+    fields: dict[str, MemberEntry] = Field(
+        {}, description="name = type: plain fields, pools, caches and task pools."
+    )
+
+
 class Document(Table):
     """A gfgen schema."""
 
     project: ProjectTable = Field(
         default_factory=lambda: ProjectTable.model_validate({}), description=ProjectTable.__doc__
     )
+    const: dict[str, int] = Field({}, description="C constants, usable wherever a count goes.")
     enum: dict[str, EnumTable] = Field({}, description="Enums, by name.")
     type: dict[str, TypeTable] = Field({}, description="Structs, by name.")
     pool: dict[str, PoolTable] = Field({}, description="Pools, by their type's name.")
     cache: dict[str, CacheTable] = Field({}, description="Caches, by their type's name.")
     task: dict[str, TaskTable] = Field({}, description="Task pools, by their payload's name.")
     content: dict[str, ContentTable] = Field({}, description="Readers, by their type's name.")
+    state: dict[str, StateTable] = Field({}, description="States, by name.")
