@@ -1,4 +1,6 @@
 // Acquiring and releasing: pair, burst and churn, for pools and caches; and their memory.
+#include <numeric>
+
 #include "contestants.hpp"
 
 namespace {
@@ -34,11 +36,12 @@ template <class Pool> struct Population {
     }
 };
 
+// Enough others are live that a pool of the default capacity has grown.
 struct Pair {
-    size_t capacity = 256;
+    size_t capacity = 1001;
     size_t operations = 50000;
     template <class Pool> std::function<void()> on(std::shared_ptr<Pool> pool) const {
-        auto others = std::make_shared<Population<Pool>>(pool, 100);
+        auto others = std::make_shared<Population<Pool>>(pool, capacity - 1);
         return [others, count = operations] {
             Pool &own = *others->pool;
             for (size_t left = count; left; left--) {
@@ -111,10 +114,14 @@ template <class Work> void compare(const std::string &name, Work work, int round
     size_t capacity = work.capacity;
     std::vector<bench::Contestant> all = {
         {"stable", work.on(make_shared<GfStable>(capacity))},
-        {"stable, undersized", work.on(make_shared<GfStable>(capacity / 8))},
+        {"stable, grown", work.on(make_shared<GfStable>(DEFAULT_CAPACITY))},
         {"compact", work.on(make_shared<GfCompact>(capacity))},
-        {"bare generations", work.on(make_shared<BareGenerations>(capacity))},
+        {"compact, grown", work.on(make_shared<GfCompact>(DEFAULT_CAPACITY))},
         {"cache", work.on(make_shared<GfCache>(capacity))},
+        {"cache, grown", work.on(make_shared<GfCache>(DEFAULT_CAPACITY))},
+        {"soa", work.on(make_shared<GfSoa>(capacity))},
+        {"soa, grown", work.on(make_shared<GfSoa>(DEFAULT_CAPACITY))},
+        {"bare generations", work.on(make_shared<BareGenerations>(capacity))},
     };
     for (bench::Malloc heap : bench::installed_mallocs()) {
         all.push_back({heap.name, work.on(make_shared<Heap>(heap))});
@@ -137,35 +144,43 @@ template <class Work> void compare(const std::string &name, Work work, int round
     bench::race(name, static_cast<double>(work.operations), rounds, all);
 }
 
-void compare_resolves() {
-    constexpr size_t LIVE = 1000;
-    constexpr size_t LOOKUPS = 4096;
-    constexpr int REPEATS = 20;
-    GfStable own(LIVE);
-    std::vector<StableHandle> all;
-    for (size_t i = 0; i < LIVE; i++) {
-        all.push_back(stable_handle(&own.pool, own.acquire()));
+constexpr size_t RESOLVE_LIVE = 1000;
+constexpr size_t LOOKUPS = 4096;
+constexpr int LOOKUP_REPEATS = 20;
+
+template <class Key> std::vector<Key> pick_at_random(const std::vector<Key> &all) {
+    std::vector<Key> picked;
+    for (bench::Random random; picked.size() < LOOKUPS;) {
+        picked.push_back(all[random.below(RESOLVE_LIVE)]);
     }
-    std::vector<Object> array(LIVE);
-    std::vector<uint32_t> indices;
-    std::vector<StableHandle> handles;
-    for (bench::Random random; indices.size() < LOOKUPS;) {
-        indices.push_back(random.below(LIVE));
-        handles.push_back(all[indices.back()]);
+    return picked;
+}
+
+template <class Pool> std::function<void()> by_handle(size_t capacity) {
+    auto own = std::make_shared<Pool>(capacity);
+    std::vector<decltype(own->handle(nullptr))> all;
+    while (all.size() < RESOLVE_LIVE) {
+        all.push_back(own->handle(own->acquire()));
     }
-    auto by_handle = [&] {
-        const StablePool *pool = &own.pool;
-        for (int repeat = 0; repeat < REPEATS; repeat++) {
-            for (StableHandle handle : handles) {
-                if (Object *object = stable_resolve(pool, handle)) {
+    return [own, handles = pick_at_random(all)] {
+        const Pool &pool = *own;
+        for (int repeat = 0; repeat < LOOKUP_REPEATS; repeat++) {
+            for (auto handle : handles) {
+                if (auto *object = pool.resolve(handle)) {
                     object->hits++;
                     bench::touch(object);
                 }
             }
         }
     };
-    auto by_index = [&] {
-        for (int repeat = 0; repeat < REPEATS; repeat++) {
+}
+
+void compare_resolves() {
+    std::vector<Object> array(RESOLVE_LIVE);
+    std::vector<uint32_t> all(RESOLVE_LIVE);
+    std::iota(all.begin(), all.end(), 0);
+    auto by_index = [&array, indices = pick_at_random(all)] {
+        for (int repeat = 0; repeat < LOOKUP_REPEATS; repeat++) {
             for (uint32_t index : indices) {
                 Object *object = &array[index];
                 object->hits++;
@@ -173,7 +188,14 @@ void compare_resolves() {
             }
         }
     };
-    bench::race("resolve", LOOKUPS * REPEATS, ROUNDS, {{"stable", by_handle}, {"array", by_index}});
+    bench::race("resolve", LOOKUPS * LOOKUP_REPEATS, ROUNDS,
+                {{"stable", by_handle<GfStable>(RESOLVE_LIVE)},
+                 {"stable, grown", by_handle<GfStable>(DEFAULT_CAPACITY)},
+                 {"compact", by_handle<GfCompact>(RESOLVE_LIVE)},
+                 {"compact, grown", by_handle<GfCompact>(DEFAULT_CAPACITY)},
+                 {"cache", by_handle<GfCache>(RESOLVE_LIVE)},
+                 {"cache, grown", by_handle<GfCache>(DEFAULT_CAPACITY)},
+                 {"array", by_index}});
 }
 
 // The same ten names are asked for however many there are, which sets cache misses aside.
@@ -209,20 +231,20 @@ bench::Contestant clearing(const char *name, size_t live, Clear clear) {
             }};
 }
 
-void measure_memory() {
-    constexpr size_t COUNT = 100000;
+// The count is one that doubling from the default capacity reaches, so that no slot is spare.
+template <class Pool> void measure_memory(const std::string &name) {
+    constexpr size_t COUNT = 131072;
     if (!bench::wanted("memory")) {
         return;
     }
-    auto overhead = [](size_t bytes) {
-        return static_cast<double>(bytes) / COUNT - sizeof(Object);
-    };
-    GfStable stable(COUNT);
-    GfCompact compact(COUNT);
-    bench::record("memory over each object", "stable",
-                  overhead(stable_pool_stats(&stable.pool).bytes), "bytes");
-    bench::record("memory over each object", "compact",
-                  overhead(compact_pool_stats(&compact.pool).bytes), "bytes");
+    for (size_t capacity : {COUNT, DEFAULT_CAPACITY}) {
+        Pool own(capacity);
+        for (size_t i = 0; i < COUNT; i++) {
+            own.acquire();
+        }
+        bench::record("memory over each object", capacity == COUNT ? name : name + ", grown",
+                      static_cast<double>(own.bytes()) / COUNT - sizeof(Object), "bytes");
+    }
 }
 
 } // namespace
@@ -231,6 +253,7 @@ int main() {
     compare("pair", Pair{});
     compare("burst", Burst{10000});
     compare("churn 1k", Churn{1000});
+    compare("churn 10k", Churn{10000}, 100);
     compare("churn 100k", Churn{100000}, 20);
     compare("churn 1M", Churn{1000000}, 4);
     compare_resolves();
@@ -240,5 +263,8 @@ int main() {
                  clearing<GfStable>("stable, 100k", 100000, stable_pool_clear),
                  clearing<GfCompact>("compact, 1k", 1000, compact_pool_clear),
                  clearing<GfCompact>("compact, 100k", 100000, compact_pool_clear)});
-    measure_memory();
+    measure_memory<GfStable>("stable");
+    measure_memory<GfCompact>("compact");
+    measure_memory<GfCache>("cache");
+    measure_memory<GfSoa>("soa");
 }

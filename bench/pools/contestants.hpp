@@ -37,6 +37,9 @@ template <class T> struct ByPointer {
     }
 };
 
+// In a config, this leaves the capacity to the schema, whose default is 256.
+constexpr size_t DEFAULT_CAPACITY = 0;
+
 inline GfPoolConfig with_capacity(size_t capacity) {
     GfPoolConfig config = {};
     config.capacity = capacity;
@@ -57,6 +60,15 @@ struct GfStable : ByPointer<Stable> {
     }
     void release(Ref object) {
         stable_release(&pool, object);
+    }
+    StableHandle handle(Ref object) const {
+        return stable_handle(&pool, object);
+    }
+    Ref resolve(StableHandle handle) const {
+        return stable_resolve(&pool, handle);
+    }
+    size_t bytes() const {
+        return stable_pool_stats(&pool).bytes;
     }
     template <class Step> void each(Step step) {
         STABLE_EACH(object, &pool) {
@@ -80,6 +92,15 @@ struct GfCompact : ByPointer<Compact> {
     void release(Ref object) {
         compact_release(&pool, object);
     }
+    CompactHandle handle(Ref object) const {
+        return compact_handle(&pool, object);
+    }
+    Ref resolve(CompactHandle handle) const {
+        return compact_resolve(&pool, handle);
+    }
+    size_t bytes() const {
+        return compact_pool_stats(&pool).bytes;
+    }
     template <class Step> void each(Step step) {
         COMPACT_EACH(object, &pool) {
             step(*object);
@@ -92,7 +113,8 @@ struct GfCache : ByPointer<Cached> {
     CachedCacheId id;
     explicit GfCache(size_t capacity) {
         GfCacheConfig config = {};
-        config.capacity = config.max_idle = capacity;
+        config.capacity = capacity;
+        config.max_idle = SIZE_MAX;
         bench::require(cached_cache_init(&cache, &config) == GF_OK, "init");
         bench::require(cached_cache_add(&cache, "enemy", nullptr) == GF_OK, "add");
         id = cached_cache_find(&cache, "enemy");
@@ -105,6 +127,47 @@ struct GfCache : ByPointer<Cached> {
     }
     [[gnu::always_inline]] void release(Ref object) {
         cached_cache_put(&cache, object);
+    }
+    CachedHandle handle(Ref object) const {
+        return cached_cache_handle(&cache, object);
+    }
+    Ref resolve(CachedHandle handle) const {
+        return cached_cache_resolve(&cache, handle);
+    }
+    size_t bytes() const {
+        return cached_cache_stats(&cache, nullptr).bytes;
+    }
+    template <class Step> void each(Step step) {
+        CACHED_EACH(object, &cache) {
+            step(*object);
+        }
+    }
+};
+
+struct GfSoa {
+    using Ref = RowHandle;
+    struct Hits {
+        int32_t hits;
+    };
+    RowPool pool;
+    explicit GfSoa(size_t capacity) {
+        GfPoolConfig config = with_capacity(capacity);
+        bench::require(row_pool_init(&pool, &config) == GF_OK, "init");
+    }
+    ~GfSoa() {
+        row_pool_destroy(&pool);
+    }
+    Ref acquire() {
+        return row_acquire(&pool);
+    }
+    Hits *get(Ref handle) {
+        return reinterpret_cast<Hits *>(&row_columns(&pool).hits[row_index(&pool, handle)]);
+    }
+    void release(Ref handle) {
+        row_release_handle(&pool, handle);
+    }
+    size_t bytes() const {
+        return row_pool_stats(&pool).bytes;
     }
 };
 

@@ -51,8 +51,9 @@ std::vector<typename Pool::Ref> populate(Pool &pool, size_t live, bool churn) {
     return refs;
 }
 
-template <class Pool> std::function<void()> own_loop(size_t live, bool churn) {
-    auto pool = std::make_shared<Pool>(SLOTS);
+template <class Pool>
+std::function<void()> own_loop(size_t live, bool churn, size_t capacity = SLOTS) {
+    auto pool = std::make_shared<Pool>(capacity);
     populate(*pool, live, churn);
     size_t visited = 0;
     pool->each([&](auto &) { visited++; });
@@ -101,7 +102,11 @@ void compare(size_t percent, bool churn) {
         {"array", plain_array(live, false)},
         {"array, -O3", plain_array(live, true)},
         {"compact", own_loop<GfCompact>(live, churn)},
+        {"compact, grown", own_loop<GfCompact>(live, churn, DEFAULT_CAPACITY)},
         {"stable", own_loop<GfStable>(live, churn)},
+        {"stable, grown", own_loop<GfStable>(live, churn, DEFAULT_CAPACITY)},
+        {"cache", own_loop<GfCache>(live, churn)},
+        {"cache, grown", own_loop<GfCache>(live, churn, DEFAULT_CAPACITY)},
         {"soa", columns(live)},
     };
     if (auto heap = bench::mimalloc()) {
