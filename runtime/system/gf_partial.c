@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "gf_path.h"
@@ -18,6 +19,9 @@
 #include <io.h>
 #include <share.h>
 #include <windows.h>
+#ifdef _MSC_VER
+#pragma comment(lib, "advapi32")
+#endif
 
 static bool gfi_is_separator(char letter) {
     return letter == '/' || letter == '\\';
@@ -36,7 +40,7 @@ void gfi_delete_file(const char *path) {
 static bool gfi_open_alone(GfiPartial *file, const char *path) {
     GfiWidePath wide;
     if (_wsopen_s(&file->descriptor, gfi_widen(&wide, path),
-                  _O_WRONLY | _O_CREAT | _O_APPEND | _O_BINARY | _O_NOINHERIT, _SH_DENYWR,
+                  _O_RDWR | _O_CREAT | _O_APPEND | _O_BINARY | _O_NOINHERIT, _SH_DENYWR,
                   _S_IREAD | _S_IWRITE) != 0) {
         errno = errno == EACCES && _doserrno == ERROR_SHARING_VIOLATION ? EBUSY : errno;
         return false;
@@ -53,17 +57,47 @@ static bool gfi_cut_to_nothing(const GfiPartial *file) {
     return _chsize_s(file->descriptor, 0) == 0;
 }
 
-/* Windows neither renames nor deletes an open file. */
-bool gfi_partial_commit(GfiPartial *file, const char *path, const char *destination) {
-    GfiWidePath from, to;
-    if (_commit(file->descriptor) != 0) {
-        return false;
+static ptrdiff_t gfi_read_some(const GfiPartial *file, uint64_t offset, char *data, size_t size) {
+    return _lseeki64(file->descriptor, (int64_t)offset, SEEK_SET) < 0
+               ? -1
+               : _read(file->descriptor, data, (unsigned)size);
+}
+
+/* Until it replaces the destination, the file has the access rights that its folder gives. */
+void gfi_partial_guard(const GfiPartial *file, const char *destination) {
+    (void)file, (void)destination;
+}
+
+bool gfi_partial_flush(const GfiPartial *file) {
+    return _commit(file->descriptor) == 0;
+}
+
+static void gfi_copy_access_list(const wchar_t *from, const wchar_t *to) {
+    DWORD list[1024], size;
+    if (GetFileSecurityW(from, DACL_SECURITY_INFORMATION, list, sizeof list, &size)) {
+        SetFileSecurityW(to, DACL_SECURITY_INFORMATION, list);
     }
+}
+
+/* Windows does not rename an open file, nor replace a read-only one. */
+bool gfi_partial_replace(GfiPartial *file, const char *path, const char *destination) {
+    GfiWidePath wide_path, wide_destination;
+    const wchar_t *from = gfi_widen(&wide_path, path);
+    const wchar_t *to = gfi_widen(&wide_destination, destination);
+    DWORD attributes = GetFileAttributesW(to);
+    bool exists = attributes != INVALID_FILE_ATTRIBUTES && !(attributes & FILE_ATTRIBUTE_DIRECTORY);
     _close(file->descriptor);
     file->is_open = false;
+    if (exists) {
+        gfi_copy_access_list(to, from);
+        SetFileAttributesW(to, attributes & ~(DWORD)FILE_ATTRIBUTE_READONLY);
+    }
+    bool moved = MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
+    if (exists) {
+        SetFileAttributesW(to, attributes);
+    }
     errno = EACCES;
-    return MoveFileExW(gfi_widen(&from, path), gfi_widen(&to, destination),
-                       MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
+    return moved;
 }
 
 static void gfi_close_file(const GfiPartial *file, const char *path_to_delete) {
@@ -75,6 +109,9 @@ static void gfi_close_file(const GfiPartial *file, const char *path_to_delete) {
 #else
 #include <sys/file.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 static bool gfi_is_separator(char letter) {
     return letter == '/';
@@ -90,7 +127,7 @@ void gfi_delete_file(const char *path) {
 
 static bool gfi_open_alone(GfiPartial *file, const char *path) {
     struct stat opened, named;
-    file->descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666);
+    file->descriptor = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (file->descriptor < 0) {
         return false;
     }
@@ -114,7 +151,7 @@ static bool gfi_cut_to_nothing(const GfiPartial *file) {
     return ftruncate(file->descriptor, 0) == 0;
 }
 
-/* The name changes while the lock is held, here and in gfi_partial_commit. */
+/* The name changes while the lock is held, here and in gfi_partial_replace. */
 static void gfi_close_file(const GfiPartial *file, const char *path_to_delete) {
     if (path_to_delete) {
         gfi_delete_file(path_to_delete);
@@ -122,15 +159,80 @@ static void gfi_close_file(const GfiPartial *file, const char *path_to_delete) {
     close(file->descriptor);
 }
 
-bool gfi_partial_commit(GfiPartial *file, const char *path, const char *destination) {
-    if (fsync(file->descriptor) != 0 || rename(path, destination) != 0) {
+static ptrdiff_t gfi_read_some(const GfiPartial *file, uint64_t offset, char *data, size_t size) {
+    return pread(file->descriptor, data, size, (off_t)offset);
+}
+
+static void gfi_copy_access_list(const char *from, int to) {
+#ifdef __linux__
+    static const char name[] = "system.posix_acl_access";
+    char list[4096];
+    ptrdiff_t size = getxattr(from, name, list, sizeof list);
+    if (size > 0) {
+        fsetxattr(to, name, list, (size_t)size, 0);
+    } else {
+        fremovexattr(to, name); /* The folder may have given it one. */
+    }
+#else
+    (void)from, (void)to;
+#endif
+}
+
+/* Copies as much as this user and this file system allow; FAT, for one, stores none of it. */
+static void gfi_copy_permissions(const char *from, int to, mode_t added) {
+    struct stat old;
+    if (stat(from, &old) != 0 || !S_ISREG(old.st_mode)) {
+        return;
+    }
+    mode_t mode = (old.st_mode & 07777) | added;
+    if (fchown(to, (uid_t)-1, old.st_gid) != 0) {
+        mode &= ~(mode_t)S_ISGID;
+    }
+    if (fchown(to, old.st_uid, (gid_t)-1) != 0) {
+        mode &= ~(mode_t)S_ISUID;
+    }
+    gfi_copy_access_list(from, to);
+    fchmod(to, added ? mode & 0666 : mode); /* Nobody is to run an unfinished file. */
+}
+
+void gfi_partial_guard(const GfiPartial *file, const char *destination) {
+    gfi_copy_permissions(destination, file->descriptor, S_IRUSR | S_IWUSR);
+}
+
+bool gfi_partial_flush(const GfiPartial *file) {
+    return fsync(file->descriptor) == 0;
+}
+
+/* A rename is on the disk only once its folder is. Not every file system can flush one. */
+static void gfi_flush_folder_of(const char *path) {
+    char folder[GFI_MAX_PATH];
+    const char *slash = strrchr(path, '/');
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash - path) + 1 : 0, path);
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+}
+
+bool gfi_partial_replace(GfiPartial *file, const char *path, const char *destination) {
+    gfi_copy_permissions(destination, file->descriptor, 0);
+    if (rename(path, destination) != 0) {
+        int cause = errno;
+        gfi_partial_guard(file, destination); /* So that it can be opened again. */
+        errno = cause;
         return false;
     }
     gfi_close_file(file, NULL);
     file->is_open = false;
+    gfi_flush_folder_of(destination);
     return true;
 }
 #endif
+
+bool gfi_partial_commit(GfiPartial *file, const char *path, const char *destination) {
+    return gfi_partial_flush(file) && gfi_partial_replace(file, path, destination);
+}
 
 static void gfi_make_folders(char *path) {
     for (char *at = path + 1; *at; at++) {
@@ -162,6 +264,21 @@ bool gfi_partial_write(GfiPartial *file, const char *data, size_t size) {
             data += written;
             size -= (size_t)written;
             file->size += (uint64_t)written;
+        }
+    }
+    return true;
+}
+
+bool gfi_partial_read(const GfiPartial *file, uint64_t offset, char *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ptrdiff_t count = gfi_read_some(file, offset + done, data + done, size - done);
+        if (count > 0) {
+            done += (size_t)count;
+        } else if (count == 0) {
+            errno = EIO;
+            return false;
+        } else if (errno != EINTR) {
+            return false;
         }
     }
     return true;

@@ -16,10 +16,23 @@ typedef struct GfiPartial {
 /* Opens or makes the file, and its folders, for appending. EBUSY: someone else has it open. */
 bool gfi_partial_open(GfiPartial *file, char *path);
 
+/* Hides the file from whoever may not read `destination`. Call it before writing. */
+void gfi_partial_guard(const GfiPartial *file, const char *destination);
+
 bool gfi_partial_write(GfiPartial *file, const char *data, size_t size);
 bool gfi_partial_empty(GfiPartial *file);
 
-/* Waits for the disk, then puts the file in place of `destination` in one step. */
+/* Reads back exactly `size` bytes. */
+bool gfi_partial_read(const GfiPartial *file, uint64_t offset, char *data, size_t size);
+
+/* Waits until the bytes are on the disk. */
+bool gfi_partial_flush(const GfiPartial *file);
+
+/* Puts a flushed file in place of `destination` in one step, with the permissions that
+ * `destination` had. After a failure, both files hold what they did before. */
+bool gfi_partial_replace(GfiPartial *file, const char *path, const char *destination);
+
+/* Flushes, then replaces. */
 bool gfi_partial_commit(GfiPartial *file, const char *path, const char *destination);
 
 /* Deletes the file too, if it is empty. Does nothing unless it is open. */

@@ -1,6 +1,7 @@
 /* The files of a download, under UTF-8 names. Unlike the network tests, this runs everywhere. */
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "folders.h"
 #include "gf_partial.h"
@@ -62,6 +63,43 @@ static void a_file_has_one_writer(void **state) {
     assert_true(test_remove(FOLDER));
 }
 
+static void what_was_written_reads_back(void **state) {
+    (void)state;
+    GfiPartial file = {0};
+    char text[4] = "";
+    assert_true(gfi_partial_open(&file, path) && gfi_partial_write(&file, "ab\r\nc", 5));
+    assert_true(gfi_partial_read(&file, 1, text, 3));
+    assert_string_equal(text, "b\r\n");
+    assert_false(gfi_partial_read(&file, 3, text, 3));
+    assert_true(gfi_partial_read(&file, 0, text, 1) && gfi_partial_write(&file, "d", 1));
+    assert_true(gfi_partial_commit(&file, path, WHOLE));
+    assert_whole_is("ab\r\ncd");
+    assert_true(test_remove(WHOLE) && test_remove(FOLDER));
+}
+
+static void a_replaced_file_keeps_its_mode(void **state) {
+    (void)state;
+#ifdef _WIN32
+    skip();
+#else
+    static const unsigned modes[] = {0755, 0600, 0444, 0640};
+    download("old", 0, true);
+    for (size_t i = 0; i < sizeof modes / sizeof *modes; i++) {
+        GfiPartial file = {0};
+        struct stat status;
+        assert_int_equal(chmod(WHOLE, modes[i]), 0);
+        assert_true(gfi_partial_open(&file, path));
+        gfi_partial_guard(&file, WHOLE);
+        assert_int_equal(stat(path, &status), 0);
+        assert_int_equal(status.st_mode & 0777, (modes[i] & 0666) | 0600);
+        assert_true(gfi_partial_commit(&file, path, WHOLE));
+        assert_int_equal(stat(WHOLE, &status), 0);
+        assert_int_equal(status.st_mode & 0777, modes[i]);
+    }
+    assert_true(test_remove(WHOLE) && test_remove(FOLDER));
+#endif
+}
+
 static int remove_leftovers(void **state) {
     (void)state;
     test_remove(path);
@@ -74,6 +112,8 @@ int main(void) {
         cmocka_unit_test_setup(a_file_resumes_and_replaces_its_destination, remove_leftovers),
         cmocka_unit_test_setup(an_emptied_file_is_deleted, remove_leftovers),
         cmocka_unit_test_setup(a_file_has_one_writer, remove_leftovers),
+        cmocka_unit_test_setup(what_was_written_reads_back, remove_leftovers),
+        cmocka_unit_test_setup(a_replaced_file_keeps_its_mode, remove_leftovers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
