@@ -1,6 +1,7 @@
 """`gfgen stubs`: prints the hooks that the game owes."""
 
 import argparse
+import sys
 from pathlib import Path
 
 
@@ -15,5 +16,8 @@ def run(arguments: list[str]) -> int:
     from gfgen.emit.stubs import render_stubs
     from gfgen.model.build import load_model
 
-    print(render_stubs(load_model(schema)), end="")
+    model = load_model(schema)
+    for warning in model.warnings:
+        print(warning, file=sys.stderr)
+    print(render_stubs(model), end="")
     return 0

@@ -51,6 +51,8 @@ def render_project(model: Model) -> dict[str, str]:
         for concern in model.concerns
         for kind in "hc"
     }
+    if model.project.handles:
+        texts[f"{name}_handles.h"] = render("handles.h.j2", **values)
     # The runtime comes first, so that its variables cannot shadow a type of the schema.
     headers = [text for file, text in texts.items() if file.endswith(".h")]
     runtime_headers = sorted({f"{stem}.h" for text in headers for stem in included_stems(text)})

@@ -7,8 +7,11 @@ from gfgen.errors import quote
 from gfgen.model.naming import CNames, Namer, Stem, pascal_case, snake_case
 from gfgen.model.reserved import SYSTEM_HEADERS
 from gfgen.schema.source import Schema
+from gfgen.schema.tables import Document
 
-CONCERNS = ("types", "pools", "caches", "tasks", "content")
+# In include order. Each is a member of the model, templates/CONCERN.h.j2 and .c.j2, and the files
+# NAME_CONCERN.h and .c, which are written if that member is not empty.
+CONCERNS = ("types", "pools", "caches", "tasks", "content", "reflection", "state")
 PATH = ("project", "name")
 
 
@@ -18,7 +21,10 @@ class Project:
     stem: Stem
     collection_stem: Stem  # The prefix if there is one, and otherwise the name.
     fingerprint: str
-    guards: CNames  # `main`, and one for each concern.
+    guards: CNames  # `main`, and one for each other header.
+    single: bool  # All goes into NAME.h and NAME.c.
+    handles: bool  # NAME_handles.h is written too.
+    cpp: bool  # So is NAME.hpp.
 
 
 def _name_from_file(stem: str) -> str:
@@ -26,8 +32,21 @@ def _name_from_file(stem: str) -> str:
     return name if name[0].isalpha() else f"schema_{name}"
 
 
+def _headers(document: Document) -> list[str]:
+    """The headers beside NAME.h whose file names and guards the project takes.
+
+    A game may well have a game_state.h of its own, so the later ones are taken only when needed.
+    """
+    needed = {
+        "handles": document.project.handles,
+        "reflection": bool(document.state) or any(each.reflect for each in document.type.values()),
+        "state": bool(document.state),
+    }
+    return [header for header in ("handles", *CONCERNS) if needed.get(header, True)]
+
+
 def _check_headers(schema: Schema, project: str) -> None:
-    ends = ("", *(f"_{concern}" for concern in CONCERNS))
+    ends = ("", *(f"_{header}" for header in _headers(schema.document)))
     generated = {f"{project.lower()}{end}.h" for end in ends}
     for name, table in schema.document.type.items():
         if (table.header or "").strip("<>").removeprefix("./").lower() in generated:
@@ -62,10 +81,23 @@ def build_project(schema: Schema) -> tuple[Project, Namer]:
 
     namer = Namer(prefix, schema.diagnostics)
     stem = namer.stem(name)
-    suffixes = {"main": "GENERATED", **{concern: concern.upper() for concern in CONCERNS}}
+    suffixes = {"main": "GENERATED_H"}
+    suffixes |= {header: f"{header.upper()}_H" for header in _headers(schema.document)}
+    if table.cpp:
+        suffixes["cpp"] = "GENERATED_HPP"
     guards = {
-        role: namer.claim(f"{stem.upper}_{suffix}_H", PATH, macro=True)
+        role: namer.claim(f"{stem.upper}_{suffix}", PATH, macro=True)
         for role, suffix in suffixes.items()
     }
     collection_stem = Stem(pascal_case(prefix), snake_case(prefix)) if prefix else stem
-    return Project(name, stem, collection_stem, schema.fingerprint, CNames(guards)), namer
+    project = Project(
+        name,
+        stem,
+        collection_stem,
+        schema.fingerprint,
+        CNames(guards),
+        single=table.output == "single",
+        handles=table.handles,
+        cpp=table.cpp,
+    )
+    return project, namer
