@@ -1,11 +1,11 @@
-"""Checks default values, and turns them into the statements that follow a memset to zero."""
+"""Checks default values, and turns them into the steps that follow a memset to zero."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from gfgen.errors import did_you_mean, one_of, quote
 from gfgen.model.builtins import CHAR, STRING
-from gfgen.model.c_text import c_block, float_literal, integer_literal, loop_index, string_literal
+from gfgen.model.c_text import float_literal, integer_literal, string_literal
 from gfgen.model.enums import Enum
 from gfgen.model.field_types import (
     Builtin,
@@ -18,7 +18,8 @@ from gfgen.model.field_types import (
     unwrapped,
 )
 from gfgen.model.scope import Scope
-from gfgen.model.structs import Struct
+from gfgen.model.steps import Assign, CallDefaults, CopyBuiltin, CopyText, Loop, Step
+from gfgen.model.structs import Field, Struct
 from gfgen.schema.shape import show_value
 
 MAX_TEXT_BYTES = 4095  # The longest string literal that every C compiler must take.
@@ -27,7 +28,11 @@ MAX_TEXT_BYTES = 4095  # The longest string literal that every C compiler must t
 @dataclass(frozen=True)
 class Defaults:
     struct: Struct
-    statements: tuple[str, ...]
+    steps: tuple[Step, ...]
+
+    @property
+    def statements(self) -> bool:
+        return bool(self.steps)
 
 
 class _BadDefaultError(Exception):
@@ -94,9 +99,9 @@ def _text(value: object, most_bytes: int) -> tuple[str, int]:
     return string_literal(value), size
 
 
-class _Assigner:
+class Assigner:
     def __init__(self, scope: Scope, enums: dict[str, Enum], structs: dict[str, Struct]) -> None:
-        self._scope = scope
+        self.scope = scope
         self._enums = enums
         self._constants = {
             name: {constant.name: constant.c_name for constant in enum.constants}
@@ -109,41 +114,52 @@ class _Assigner:
         }
         self.with_defaults: set[str] = set()
 
-    def inherited(self, place: str, field_type: FieldType, depth: int = 1) -> list[str]:
+    def steps(self, owner: str, fields: Iterable[Field]) -> tuple[Step, ...]:
+        """What gives these fields of a zeroed object their defaults. It reports bad ones."""
+        steps = []
+        for field in fields:
+            steps += self._inherited(field.name, field.type)
+            if field.default is not None:
+                try:
+                    steps += self._assigned(field.name, field.type, field.default)
+                except _BadDefaultError as error:
+                    message = f"the default of {owner}.{field.name} {error}"
+                    self.scope.error((*field.path, "default"), message)
+        return tuple(steps)
+
+    def _inherited(self, place: str, field_type: FieldType, depth: int = 1) -> list[Step]:
         """Gives the structs inside a field their own defaults."""
         match unwrapped(field_type):
             case StructType(is_class=False, spelling=name) if name in self.with_defaults:
-                return [f"{self._structs[name].set_defaults}(&{place});"]
+                return [CallDefaults(place, self._structs[name].set_defaults)]
             case FixedArray(element=element, length=length):
-                index, loop = loop_index(depth, length)
-                body = self.inherited(f"{place}[{index}]", element, depth + 1)
-                return c_block(loop, body) if body else []
+                index = "i" if depth == 1 else f"i{depth}"
+                body = self._inherited(f"{place}[{index}]", element, depth + 1)
+                return [Loop(index, length, tuple(body))] if body else []
         return []
 
-    def assigned(self, place: str, field_type: FieldType, value: object) -> list[str]:
+    def _assigned(self, place: str, field_type: FieldType, value: object) -> list[Step]:
         match unwrapped(field_type):
             case Builtin() as builtin if builtin is STRING:
                 literal, size = _text(value, MAX_TEXT_BYTES)
-                return [f"{place}.data = {literal};", f"{place}.size = {size};"]
+                return [Assign(f"{place}.data", literal), Assign(f"{place}.size", str(size))]
             case Builtin() as builtin if builtin.kind not in ("class", "view"):
-                return [f"{place}{path} = {literal};" for path, literal in _parts(builtin, value)]
+                return [Assign(place + path, literal) for path, literal in _parts(builtin, value)]
             case FixedString(length=length):
                 literal, size = _text(value, length - 1)
-                return [f"memcpy({place}, {literal}, {size + 1});"]
+                return [CopyText(place, literal, size + 1)]
             case EnumType(spelling=name):
-                return [f"{place} = {self._constant(self._enums[name], value)};"]
+                return [Assign(place, self._constant(self._enums[name], value))]
             case FixedArray() as array:
                 return self._elements(place, array, value)
             case Optional(value=inner):
                 return [
-                    f"{place}.has_value = true;",
-                    *self.inherited(f"{place}.value", inner),
-                    *self.assigned(f"{place}.value", inner, value),
+                    Assign(f"{place}.has_value", "true"),
+                    *self._inherited(f"{place}.value", inner),
+                    *self._assigned(f"{place}.value", inner, value),
                 ]
             case StructType(is_class=False, stands_for=Builtin() as builtin):
-                parts = [f"value{path} = {literal};" for path, literal in _parts(builtin, value)]
-                copy = f"memcpy((void *)&{place}, &value, sizeof value);"
-                return c_block("", [f"{builtin.c_name} value;", *parts, copy])
+                return [CopyBuiltin(place, builtin.c_name, tuple(_parts(builtin, value)))]
             case StructType(is_class=False, spelling=name):
                 return self._fields(place, self._structs[name], value)
         raise _BadDefaultError(f"cannot be given, as {field_type.spelling} always starts empty")
@@ -158,7 +174,7 @@ class _Assigner:
             raise _BadDefaultError(f"is {quote(value)}, which {enum.type.spelling} lacks{advice}")
         return c_names[value]
 
-    def _elements(self, place: str, array: FixedArray, value: object) -> list[str]:
+    def _elements(self, place: str, array: FixedArray, value: object) -> list[Step]:
         if isinstance(value, str) and array.element is CHAR:
             raise _BadDefaultError(f"is text, which needs string<{array.length}>; char is 16 bits")
         if not isinstance(value, list):
@@ -166,57 +182,44 @@ class _Assigner:
         if len(value) > array.length:
             raise _BadDefaultError(f"has {len(value)} values, but only {array.length} fit")
         return [
-            statement
+            step
             for index, item in enumerate(value)
-            for statement in self.assigned(f"{place}[{index}]", array.element, item)
+            for step in self._assigned(f"{place}[{index}]", array.element, item)
         ]
 
-    def _fields(self, place: str, struct: Struct, value: object) -> list[str]:
+    def _fields(self, place: str, struct: Struct, value: object) -> list[Step]:
         if not isinstance(value, dict):
             raise _expected(f"a table of {struct.type.spelling}'s fields", value)
         types = self._field_types[struct.type.spelling]
-        statements = []
+        steps = []
         for name, item in value.items():
             if name in types:
-                statements += self.assigned(f"{place}.{name}", types[name], item)
+                steps += self._assigned(f"{place}.{name}", types[name], item)
             elif not self._is_faulty(struct.type.spelling, name):
                 in_base = "; the base's fields go in base = {...}" if struct.base else ""
                 advice = did_you_mean(name, types) or in_base
                 raise _BadDefaultError(
                     f"sets {quote(name)}, which {struct.type.spelling} lacks{advice}"
                 )
-        return statements
+        return steps
 
     def _is_faulty(self, owner: str, field: str) -> bool:
         """Whether the schema has this field, which an error of its own kept out of the model."""
-        table = self._scope.document.type[owner]
+        table = self.scope.document.type[owner]
         is_listed = field in table.fields or (field == "base" and table.base is not None)
-        return is_listed or self._scope.was_dropped("type", owner, "fields", field)
+        return is_listed or self.scope.was_dropped("type", owner, "fields", field)
 
 
-def build_defaults(
-    scope: Scope, enums: dict[str, Enum], structs: dict[str, Struct]
-) -> tuple[Defaults, ...]:
+def build_defaults(assigner: Assigner, structs: dict[str, Struct]) -> tuple[Defaults, ...]:
     """`structs` has each type after those that it holds."""
-    assigner, built = _Assigner(scope, enums, structs), []
-    document = scope.document
+    built, document = [], assigner.scope.document
     made = {*document.pool, *document.cache, *document.task, *document.content}
     made |= {table.state for table in document.task.values() if table.state}
     for name, struct in structs.items():
-        statements = []
-        for field in struct.members:
-            place = f"{struct.variable}->{field.name}"
-            statements += assigner.inherited(place, field.type)
-            if field.default is not None:
-                try:
-                    statements += assigner.assigned(place, field.type, field.default)
-                except _BadDefaultError as error:
-                    scope.error(
-                        (*field.path, "default"), f"the default of {name}.{field.name} {error}"
-                    )
-        if statements:
+        steps = assigner.steps(name, struct.members)
+        if steps:
             assigner.with_defaults.add(name)
         # A struct of the game's that is only pointed to may be opaque, and so have no size.
         if not struct.include or struct.members or struct.type.stands_for or name in made:
-            built.append(Defaults(struct, tuple(statements)))
+            built.append(Defaults(struct, steps))
     return tuple(built)

@@ -31,6 +31,7 @@ class Enum:
     as_macros: bool  # A C enum holds only what fits an int.
     name_function: str
     count: str | None  # The constant for how many values a list has.
+    was: dict[str, str]  # Each earlier name of a value, with its name now.
 
 
 def _integer_type(scope: Scope, name: str, table: EnumTable) -> Builtin | None:
@@ -80,4 +81,5 @@ def build_enum(scope: Scope, name: str, table: EnumTable) -> Enum:
         as_macros,
         names.name,
         scope.namer.claim(count, path) if has_count else None,
+        table.was,
     )

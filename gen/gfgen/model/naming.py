@@ -34,6 +34,16 @@ class Stem:
     def upper(self) -> str:
         return self.snake.upper()
 
+    @property
+    def handle(self) -> str:
+        """The handle type of a pool or a cache of this thing."""
+        return f"{self.pascal}Handle"
+
+    @property
+    def task(self) -> "Stem":
+        """The stem of a task that carries this thing. Its `handle` is the task's."""
+        return Stem(f"{self.pascal}Task", f"{self.snake}_task")
+
     def spell(self, pattern: str) -> str:
         """In a pattern, {T}, {t} and {U} are the stem's three cases."""
         return pattern.format(T=self.pascal, t=self.snake, U=self.upper)

@@ -155,7 +155,7 @@ class Scope:
             raise BadTypeError(f"unknown generic type {quote(syntax.name)}", advice)
         match name, syntax.arguments:
             case "handle", [TypeSyntax(task, ())] if self._is_stock_task(task):
-                return Handle(f"handle<{task}>", None, f"{self.namer.stem(task).pascal}TaskHandle")
+                return Handle(f"handle<{task}>", None, self.namer.stem(task).task.handle)
             case "handle", [TypeSyntax(task, ())] if self.was_dropped("task", task, "agent"):
                 raise _AlreadyReportedError
         arguments = [
@@ -229,9 +229,9 @@ class Scope:
         name, document = target.spelling, self.document
         if isinstance(target, StructType):
             if name in document.pool or name in document.cache:
-                return Handle(spelling, target, f"{target.stem.pascal}Handle")
+                return Handle(spelling, target, target.stem.handle)
             if name in document.task:
-                return Handle(spelling, target, f"{target.stem.pascal}TaskHandle")
+                return Handle(spelling, target, target.stem.task.handle)
         if self.was_dropped("pool", name) or self.was_dropped("cache", name):
             raise _AlreadyReportedError
         raise BadTypeError(

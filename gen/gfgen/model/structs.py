@@ -24,6 +24,9 @@ class Field:
     default: object = None  # As TOML gave it, and checked. None: zero, or its type's defaults.
     keep: bool = False
     stored: bool = True
+    saved: bool = True
+    was: tuple[str, ...] = ()
+    folder: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Struct:
     fields: tuple[Field, ...]  # Without the base.
     variable: str  # What generated functions call an object of this type.
     set_defaults: str
+    partial: bool
+    was: tuple[str, ...]
 
     @property
     def members(self) -> tuple[Field, ...]:
@@ -92,13 +97,28 @@ def _include(scope: Scope, name: str, header: str) -> str:
     return f"<{file}>" if is_system else f'"{file}"'
 
 
-def _field(scope: Scope, owner: str, name: str, table: FieldTable) -> Field | None:
-    path = ("type", owner, "fields", name)
+def _names(given: str | list[str] | None) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())
+
+
+def build_field(scope: Scope, path: KeyPath, table: FieldTable) -> Field | None:
+    """`path` is that of a type's or a state's field. None after an error."""
+    owner, name = path[1], str(path[-1])
     field_type = scope.resolve(table.type, path, f"{owner}.{name}")
     if not field_type:
         return None
-    doc = comment_lines(table.doc)
-    return Field(name, field_type, path, doc, table.default, table.keep, table.stored)
+    return Field(
+        name=name,
+        type=field_type,
+        path=path,
+        doc=comment_lines(table.doc),
+        default=table.default,
+        keep=table.keep,
+        stored=table.stored,
+        saved=table.saved,
+        was=_names(table.was),
+        folder=table.folder,
+    )
 
 
 def build_struct(scope: Scope, struct_type: StructType, variable: str) -> Struct:
@@ -115,7 +135,9 @@ def build_struct(scope: Scope, struct_type: StructType, variable: str) -> Struct
             scope.error(
                 (*path, "fields", "base"), f"{name} has a base, which takes the name 'base'"
             )
-    fields = [_field(scope, name, *entry) for entry in table.fields.items()]
+    fields = [
+        build_field(scope, (*path, "fields", key), each) for key, each in table.fields.items()
+    ]
     return Struct(
         type=struct_type,
         doc=comment_lines(table.doc),
@@ -125,4 +147,6 @@ def build_struct(scope: Scope, struct_type: StructType, variable: str) -> Struct
         fields=tuple(filter(None, fields)),
         variable=variable,
         set_defaults=scope.namer.claim(f"{struct_type.stem.snake}_set_defaults", path),
+        partial=table.partial,
+        was=_names(table.was),
     )

@@ -1,9 +1,10 @@
 """All that a schema says about data: what the types header holds."""
 
+import re
 from dataclasses import dataclass
 
 from gfgen.errors import quote
-from gfgen.model.defaults import Defaults, build_defaults
+from gfgen.model.defaults import Assigner, Defaults, build_defaults
 from gfgen.model.enums import Enum, build_enum
 from gfgen.model.field_types import FieldType, StockAsset, StructType
 from gfgen.model.lookups import Lookup, build_lookups
@@ -11,7 +12,11 @@ from gfgen.model.naming import snake_case
 from gfgen.model.records import Record, order_records
 from gfgen.model.reserved import can_name_variable
 from gfgen.model.scope import Scope
-from gfgen.model.structs import Struct, build_struct, declare_struct
+from gfgen.model.steps import Step
+from gfgen.model.structs import Field, Struct, build_field, build_struct, declare_struct
+
+# The type of a state's field that holds objects. The states' own model resolves it.
+STATE_MEMBER = re.compile(r"\s*(pool|cache|tasks)\s*<\s*(.*?)\s*>\s*")
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,14 @@ class HandleType:
 
 
 @dataclass(frozen=True)
+class PlainFields:
+    """A state's fields, other than its pools, caches and task pools."""
+
+    fields: tuple[Field, ...]
+    defaults: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
 class Types:
     enums: dict[str, Enum]
     structs: dict[str, Struct]  # Each after those that it holds.
@@ -30,6 +43,7 @@ class Types:
     records: tuple[Record, ...]
     handles: dict[str, HandleType]  # By C name.
     defaults: tuple[Defaults, ...]
+    plain_fields: dict[str, PlainFields]  # By state.
     lookups: tuple[Lookup, ...]
     stock_assets: tuple[StockAsset, ...]  # Those that a field or a root mentions.
     includes: tuple[str, ...]
@@ -78,20 +92,28 @@ def _handles(scope: Scope, structs: dict[str, Struct]) -> dict[str, HandleType]:
     for name, stem in stems.items():
         issuers = []
         if name in document.pool or name in document.cache:
-            issuers.append(("pool" if name in document.pool else "cache", "", ""))
+            issuers.append(("pool" if name in document.pool else "cache", stem))
         if name in document.task:
-            issuers.append(("task", "Task", "_task"))
-        for table, pascal, snake in issuers:
+            issuers.append(("task", stem.task))
+        for table, issued in issuers:
             names = scope.namer.claim_all(
                 (table, name),
-                stem,
-                type=f"{{T}}{pascal}Handle",
-                bits=f"{{t}}{snake}_handle_bits",
-                from_bits=f"{{t}}{snake}_handle_from_bits",
+                issued,
+                type=issued.handle,
+                bits="{t}_handle_bits",
+                from_bits="{t}_handle_from_bits",
             )
-            target = stem.pascal + pascal
-            handles[names.type] = HandleType(names.type, target, names.bits, names.from_bits)
+            handles[names.type] = HandleType(names.type, issued.pascal, names.bits, names.from_bits)
     return handles
+
+
+def _plain_fields(scope: Scope, state: str) -> tuple[Field, ...]:
+    fields = (
+        build_field(scope, ("state", state, "fields", name), table)
+        for name, table in scope.document.state[state].fields.items()
+        if not STATE_MEMBER.fullmatch(table.type)
+    )
+    return tuple(filter(None, fields))
 
 
 def build_types(scope: Scope) -> Types:
@@ -103,15 +125,21 @@ def build_types(scope: Scope) -> Types:
         if table.is_ is not None and name not in structs and name not in enums
         if (root := scope.root(name))
     }
+    plain = {state: _plain_fields(scope, state) for state in scope.document.state}
     ordered = order_records(scope, structs)
     records, structs = ordered or ((), structs)
+    assigner = Assigner(scope, enums, structs)
     return Types(
         enums=enums,
         structs=structs,
         roots=roots,
         records=records,
         handles=_handles(scope, structs),
-        defaults=build_defaults(scope, enums, structs),
+        defaults=build_defaults(assigner, structs),
+        plain_fields={
+            state: PlainFields(fields, assigner.steps(state, fields))
+            for state, fields in plain.items()
+        },
         lookups=build_lookups(scope),
         stock_assets=tuple(scope.stock_assets.values()),
         includes=tuple(dict.fromkeys(each.include for each in structs.values() if each.include)),

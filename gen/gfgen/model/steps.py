@@ -1,0 +1,50 @@
+"""The steps that give an object its defaults. `templates/types/steps.j2` prints them.
+
+A place is the way from the object to a value inside it, such as `items[i].count`.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+
+@dataclass(frozen=True)
+class Assign:
+    kind: ClassVar[str] = "assign"
+    place: str
+    value: str
+
+
+@dataclass(frozen=True)
+class CopyText:
+    kind: ClassVar[str] = "copy_text"
+    place: str
+    literal: str
+    size: int  # With the NUL.
+
+
+@dataclass(frozen=True)
+class CopyBuiltin:
+    """Fills in a type of the game's from the built-in that it stands for."""
+
+    kind: ClassVar[str] = "copy_builtin"
+    place: str
+    builtin: str
+    parts: tuple[tuple[str, str], ...]  # Each number's path in the built-in, and its literal.
+
+
+@dataclass(frozen=True)
+class CallDefaults:
+    kind: ClassVar[str] = "call"
+    place: str
+    function: str
+
+
+@dataclass(frozen=True)
+class Loop:
+    kind: ClassVar[str] = "loop"
+    index: str
+    length: int
+    body: tuple["Step", ...]
+
+
+Step = Assign | CopyText | CopyBuiltin | CallDefaults | Loop
