@@ -7,6 +7,7 @@ from gfgen.errors import did_you_mean, quote
 from gfgen.model.builtins import ALIASES, BUILTINS
 from gfgen.model.c_text import comment_lines
 from gfgen.model.field_types import Builtin, FieldType, StructType
+from gfgen.model.renames import earlier_names
 from gfgen.model.reserved import why_not_foreign
 from gfgen.model.scope import Scope
 from gfgen.schema.positions import KeyPath
@@ -97,10 +98,6 @@ def _include(scope: Scope, name: str, header: str) -> str:
     return f"<{file}>" if is_system else f'"{file}"'
 
 
-def _names(given: str | list[str] | None) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given or ())
-
-
 def build_field(scope: Scope, path: KeyPath, table: FieldTable) -> Field | None:
     """`path` is that of a type's or a state's field. None after an error."""
     owner, name = path[1], str(path[-1])
@@ -116,7 +113,7 @@ def build_field(scope: Scope, path: KeyPath, table: FieldTable) -> Field | None:
         keep=table.keep,
         stored=table.stored,
         saved=table.saved,
-        was=_names(table.was),
+        was=earlier_names(table.was),
         folder=table.folder,
     )
 
@@ -148,5 +145,5 @@ def build_struct(scope: Scope, struct_type: StructType, variable: str) -> Struct
         variable=variable,
         set_defaults=scope.namer.claim(f"{struct_type.stem.snake}_set_defaults", path),
         partial=table.partial,
-        was=_names(table.was),
+        was=earlier_names(table.was),
     )

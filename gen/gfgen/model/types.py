@@ -10,6 +10,7 @@ from gfgen.model.field_types import FieldType, StockAsset, StructType
 from gfgen.model.lookups import Lookup, build_lookups
 from gfgen.model.naming import snake_case
 from gfgen.model.records import Record, order_records
+from gfgen.model.renames import check_renames
 from gfgen.model.reserved import can_name_variable
 from gfgen.model.scope import Scope
 from gfgen.model.steps import Step
@@ -117,6 +118,7 @@ def _plain_fields(scope: Scope, state: str) -> tuple[Field, ...]:
 
 
 def build_types(scope: Scope) -> Types:
+    check_renames(scope)
     enums = _declare(scope)
     structs = _build_structs(scope)
     roots = {

@@ -237,6 +237,7 @@ class StateTable(Table):
     fields: dict[str, MemberEntry] = Field(
         {}, description="name = type: plain fields, pools, caches and task pools."
     )
+    was: Names | None = Field(None, description="The state's earlier names, for old saves.")
 
 
 class Document(Table):
