@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from gfgen.model.c_text import string_literal
 from gfgen.model.content_facts import dotnet_literal
-from gfgen.model.content_readers import Descriptor, Function, Readers
+from gfgen.model.content_readers import Readers
+from gfgen.model.content_steps import Descriptor, Function
 from gfgen.model.field_types import FieldType, Named
 from gfgen.model.naming import CNames
 from gfgen.model.project import PATH, Project
@@ -39,7 +39,8 @@ class Hooks:
     has_unload: bool
     is_stock: bool
     variable: str
-    members: tuple[tuple[str, str], ...]  # Of its GfiHooks.
+    descriptor: str
+    functions: str  # The game's names for them, which tell one schema's stock hooks from another's.
 
 
 @dataclass(frozen=True)
@@ -94,16 +95,18 @@ def _stock_word(c_name: str) -> str:
 
 
 def _hooks(wire: WireModel, entry: Entry, names: CNames, c_type: str, descriptor: str) -> Hooks:
-    switched_on = sorted(entry.hooks)
-    members = {"type": descriptor, **{hook: getattr(names, f"run_{hook}") for hook in switched_on}}
     variable = wire.layouts[entry.name].struct.variable if entry.name in wire.layouts else "value"
     is_stock = isinstance(entry.shape, Stock)
-    if is_stock:
-        variable = _stock_word(c_type)
-        # These tell one schema's hooks for a stock asset from another's.
-        members["functions"] = string_literal(" ".join(getattr(names, h) for h in switched_on))
-    has_load, has_unload = "load" in entry.hooks, "unload" in entry.hooks
-    return Hooks(c_type, names, has_load, has_unload, is_stock, variable, tuple(members.items()))
+    return Hooks(
+        c_type=c_type,
+        names=names,
+        has_load="load" in entry.hooks,
+        has_unload="unload" in entry.hooks,
+        is_stock=is_stock,
+        variable=_stock_word(c_type) if is_stock else variable,
+        descriptor=descriptor,
+        functions=" ".join(getattr(names, hook) for hook in sorted(entry.hooks)),
+    )
 
 
 def _loadable(scope: Scope, wire: WireModel, name: str, shape: Shape, descriptor: str) -> Loadable:

@@ -1,10 +1,11 @@
-"""Turns the wire model into C: a read function for each shape in use, and its GfiType."""
+"""Plans the readers from the wire model: a function for each shape in use, and its GfiType."""
 
 from collections import Counter
-from dataclasses import dataclass
 
+from gfgen.model import content_steps as steps
 from gfgen.model.c_text import string_literal
 from gfgen.model.content_facts import dotnet_literal, has_natural_layout, min_bytes, plain_word
+from gfgen.model.content_steps import Box, Descriptor, Function, Step
 from gfgen.model.field_types import Collection, FieldType, Named, Sequence
 from gfgen.model.naming import CNames, Namer, snake_case
 from gfgen.model.wire import (
@@ -25,29 +26,8 @@ from gfgen.model.wire_names import UNKNOWN
 from gfgen.schema.positions import KeyPath
 
 
-@dataclass(frozen=True)
-class Function:
-    name: str
-    parameters: str
-    body: tuple[str, ...]
-    is_public: bool = False
-
-
-@dataclass(frozen=True)
-class Descriptor:
-    """A GfiType."""
-
-    name: str
-    members: tuple[tuple[str, str], ...]
-    read: Function | None  # Printed just before it, so that it needs no prototype.
-
-
-def _block(opening: str, body: list[str]) -> list[str]:
-    return [f"{opening} {{", *(f"    {line}" for line in body), "}"]
-
-
 class Readers:
-    """Writes only what is asked for, since an unused static function is a warning."""
+    """Plans only what is asked for, since an unused static function is a warning."""
 
     def __init__(
         self,
@@ -151,27 +131,25 @@ class Readers:
 
     def _descriptor(self, shape: Shape, name: str) -> Descriptor:
         held = shape.type
-        members = {"name": string_literal(held.spelling)}
-        if shape.readers:
-            members["readers"] = dotnet_literal(shape.readers)
-        if held in self._boxed:
-            links = self._links(shape)
-            if isinstance(shape, Record | Enumeration) and shape.names != UNKNOWN:
-                members["dotnet"] = dotnet_literal(shape.names)
-            storage = "POINTER" if held.by_pointer else "VIEW" if shape.is_reference else "VALUE"
-            members |= {
-                "kind": f"GF_ANY_{self._kind(shape, 'item' in links)}",
-                "storage": f"GFI_{storage}",
-                "size": f"sizeof({held.specifier})",
-                "align": f"_Alignof({held.specifier})",
-            }
-            if not shape.is_reference:
-                members["min_bytes"] = str(self._min_bytes(Slot("raw", shape)))
-            members |= {**links, "read": self._boxed[held].name}
+        readers = dotnet_literal(shape.readers) if shape.readers else None
         # Hooks point to the descriptor, so a function that notes them has to follow it.
         notes_hooks = isinstance(shape, Primitive | Enumeration) and held in self._hooks
         read = None if notes_hooks else self._boxed.get(held)
-        return Descriptor(name, tuple(members.items()), read)
+        box = self._box(shape) if held in self._boxed else None
+        return Descriptor(name, held.spelling, readers, box, read)
+
+    def _box(self, shape: Shape) -> Box:
+        held, links = shape.type, self._links(shape)
+        is_named = isinstance(shape, Record | Enumeration) and shape.names != UNKNOWN
+        return Box(
+            dotnet=dotnet_literal(shape.names) if is_named else None,
+            kind=self._kind(shape, "item" in links),
+            storage="POINTER" if held.by_pointer else "VIEW" if shape.is_reference else "VALUE",
+            c_type=held.specifier,
+            min_bytes=None if shape.is_reference else self._min_bytes(Slot("raw", shape)),
+            links=tuple(links.items()),
+            read=self._boxed[held].name,
+        )
 
     @staticmethod
     def _kind(shape: Shape, has_items: bool) -> str:
@@ -180,63 +158,51 @@ class Readers:
         return shape.type.spelling.partition("<")[0].upper() if has_items else "OBJECT"
 
     def _box_function(self, shape: Shape) -> Function:
+        c_type = shape.type.specifier
         if isinstance(shape, Primitive):
-            read = f"gfi_read_value(reader, &gfi_type_{shape.builtin.spelling}, out, field);"
-            body = [read, *self._hook_calls(shape)]
+            body = [steps.BoxBuiltin(shape.builtin.spelling), *self._hook_notes(shape)]
         elif isinstance(shape, Enumeration):
-            body = self._bare(shape, f"*({shape.type.specifier} *)out", "field")
+            body = self._bare(shape, f"*({c_type} *)out", "field")
         elif isinstance(shape, Record):
-            body = ["(void)field;", f"{self._function(shape)}(reader, out);"]
+            body = [steps.BoxRecord(self._function(shape))]
         else:
-            body = [f"{self._function(shape)}(reader, out, field);"]
-        parameters = "GfReader *reader, void *out, const char *field"
-        return Function(self._claim(shape, "read_boxed"), parameters, tuple(body))
+            body = [steps.BoxCollection(self._function(shape))]
+        return Function(self._claim(shape, "read_boxed"), "boxed", c_type, tuple(body))
 
-    # Statements. `place` is a C lvalue, and `field` a C string.
+    # Steps. `place` is a C lvalue, and `field` a C string.
 
-    def _slot(self, slot: Slot, place: str, field: str, depth: int = 1) -> list[str]:
+    def _slot(self, slot: Slot, place: str, field: str, depth: int = 1) -> list[Step]:
         shape = slot.shape
         if isinstance(shape, Anything):
-            if slot.form == "shared":
-                return [f"gf_read_shared(reader, &{place}, {field});"]
-            calls = {"external": "gf_read_asset", "indexed_external": "gfi_read_any_asset_member"}
-            return [f"{place} = {calls.get(slot.form, 'gf_read_any')}(reader, {field});"]
-        if slot.form == "shared":
-            return [f"gfi_read_shared(reader, &{place}, {self.describe(shape)}, {field});"]
-        if shape.type.by_pointer or slot.form in ("external", "indexed_external"):
-            calls = {"raw": "new", "indexed": "object", "external": "asset"}
-            call = f"gfi_read_{calls.get(slot.form, 'asset_member')}"
-            return [f"{place} = {call}(reader, {self.describe(shape)}, {field});"]
+            return [steps.ReadAny(place, field, slot.form)]
+        if shape.type.by_pointer or slot.form not in ("raw", "indexed"):
+            return [steps.ReadPointer(place, field, slot.form, self.describe(shape))]
         if slot.form == "raw":
             return self._bare(shape, place, field, depth)
         if isinstance(shape, Primitive) and shape.type.spelling == "string":
-            return [f"{place} = gfi_read_string_object(reader, {field});"]
-        condition = f"gfi_read_index_of(reader, {self.describe(shape, boxed=False)}, {field})"
-        return _block(f"if ({condition})", self._bare(shape, place, field, depth))
+            return [steps.ReadIndexedString(place, field)]
+        descriptor = self.describe(shape, boxed=False)
+        return [steps.UnlessNull(field, descriptor, tuple(self._bare(shape, place, field, depth)))]
 
-    def _bare(self, shape: Shape, place: str, field: str, depth: int = 1) -> list[str]:
+    def _bare(self, shape: Shape, place: str, field: str, depth: int = 1) -> list[Step]:
         match shape:
             case Primitive(capacity=int(capacity)):
-                return [f"gfi_read_chars(reader, {place}, {capacity}, {field});"]
+                return [steps.ReadChars(place, field, capacity)]
             case Primitive(builtin=builtin):
-                return [f"{place} = gf_read_{builtin.spelling}(reader, {field});"]
+                return [steps.ReadBuiltin(place, field, builtin.spelling)]
             case Enumeration(integer=integer):
-                read = f"{place} = gf_read_{integer.spelling}(reader, {field});"
-                return [read, *self._hook_calls(shape, f"&{place}")]
+                read = steps.ReadBuiltin(place, field, integer.spelling)
+                return [read, *self._hook_notes(shape, f"&{place}")]
             case Record():
-                return [f"{self._function(shape)}(reader, &{place});"]
+                return [steps.ReadRecord(place, self._function(shape))]
             case Items(capacity=int(capacity), item=item):
                 i, count = ("i", "count") if depth == 1 else (f"i{depth}", f"count{depth}")
-                length = f"gfi_read_length(reader, {capacity}, {self._min_bytes(item)}, {field})"
-                return _block(
-                    f"for (size_t {i} = 0, {count} = {length}; {i} < {count}; {i}++)",
-                    self._slot(item, f"{place}[{i}]", field, depth + 1),
-                )
-        return [f"{self._function(shape)}(reader, &{place}, {field});"]
+                each = tuple(self._slot(item, f"{place}[{i}]", field, depth + 1))
+                return [steps.FillArray(field, capacity, self._min_bytes(item), i, count, each)]
+        return [steps.ReadCollection(place, field, self._function(shape))]
 
-    def _hook_calls(self, shape: Shape, address: str = "out") -> list[str]:
-        hooks = self._hooks.get(shape.type, [])
-        return [f"gfi_reader_hook(reader, &{each.hooks}, {address});" for each in hooks]
+    def _hook_notes(self, shape: Shape, address: str = "out") -> list[Step]:
+        return [steps.NoteHooks(address, each.hooks) for each in self._hooks.get(shape.type, [])]
 
     # Functions.
 
@@ -244,18 +210,19 @@ class Readers:
         """The layout and its bases, nearest first."""
         return [layout, *(self._lineage(self._wire.layouts[layout.base]) if layout.base else [])]
 
-    def _members(self, layout: Layout, address: str) -> tuple[list[str], list[str]]:
-        """The statements that read the object at `address`, and those that note its hooks."""
+    def _members(self, layout: Layout, address: str) -> tuple[list[Step], list[Step]]:
+        """The steps that read the object at `address`, and those that note its hooks."""
         name = layout.shape.type.spelling
         prefix = "out->" if address == "out" else f"{address.removeprefix('&')}."
-        reads: list[str] = []
-        hooks: list[str] = []
+        reads: list[Step] = []
+        hooks: list[Step] = []
         if layout.custom:
-            reads.append(f"{layout.struct.type.stem.snake}_read(reader, {address});")
+            reads.append(steps.ReadCustom(address, f"{layout.struct.type.stem.snake}_read"))
         elif layout.stands_for:
-            place = f"{layout.stands_for.type.specifier} value"
-            reads += self._bare(layout.stands_for, place, string_literal(name))
-            reads.append(f"memcpy({address}, &value, sizeof value);")
+            builtin = layout.stands_for.builtin
+            reads.append(
+                steps.ReadStandIn(address, string_literal(name), builtin.spelling, builtin.c_name)
+            )
         elif bases := self._lineage(layout)[1:]:
             # A base's own function would note its hooks before the subclass's children do.
             if any(base.shape.type in self._hooks for base in bases):
@@ -265,29 +232,29 @@ class Readers:
         for member in layout.members:
             self._path, field = member.field.path, member.field.name
             reads += self._slot(member.slot, prefix + field, string_literal(f"{name}.{field}"))
-        return reads, hooks + self._hook_calls(layout.shape, address)
+        return reads, hooks + self._hook_notes(layout.shape, address)
 
     def _record_function(self, shape: Record) -> Function:
         layout, name = self._layout(shape), shape.type.spelling
         reads, hooks = self._members(layout, "out")
-        body = [f"{layout.struct.set_defaults}(out);"] if name in self._with_defaults else []
-        body += reads + hooks or ["(void)reader;", "(void)out;"]
-        parameters = f"GfReader *reader, {shape.type.specifier} *out"
-        is_public = self._has_custom and name in self._wire.entries and not layout.custom
-        return Function(self._read_names[shape.type], parameters, tuple(body), is_public)
+        defaults = [steps.SetDefaults(layout.struct.set_defaults)] * (name in self._with_defaults)
+        return Function(
+            self._read_names[shape.type],
+            "record",
+            shape.type.specifier,
+            (*defaults, *reads, *hooks),
+            is_public=self._has_custom and name in self._wire.entries and not layout.custom,
+        )
 
     def _collection_function(self, shape: Shape) -> Function:
         if isinstance(shape, Maybe):
-            body = [
-                "out->has_value = gf_read_bool(reader, field);",
-                *_block("if (out->has_value)", self._slot(shape.value, "out->value", "field")),
-            ]
+            fill: Step = steps.FillOptional(tuple(self._slot(shape.value, "out->value", "field")))
         else:
-            body = self._items(shape)
-        parameters = f"GfReader *reader, {shape.type.specifier} *out, const char *field"
-        return Function(self._read_names[shape.type], parameters, (*body, *self._hook_calls(shape)))
+            fill = self._items(shape)
+        body = (fill, *self._hook_notes(shape))
+        return Function(self._read_names[shape.type], "collection", shape.type.specifier, body)
 
-    def _items(self, shape: Shape) -> list[str]:
+    def _items(self, shape: Shape) -> Step:
         slots = list(shape.parts.values())
         if isinstance(shape, Pairs):
             item_type = f"{shape.type.specifier}Entry"
@@ -295,21 +262,16 @@ class Readers:
         else:
             element: FieldType = vars(shape.type)["element"]
             item_type, places = element.declare("").strip(), ["out->items[i]"]
-        arguments = f"reader, &out->count, sizeof *out->items, _Alignof({item_type})"
         item = slots[0].shape
         has_hooks = item.type in self._hooks and not isinstance(item, Primitive)
         if len(slots) == 1 and not has_hooks and (word := plain_word(self._wire, slots[0])):
-            return [f"out->items = gfi_read_plain({arguments}, {word}, field);"]
-        each = [
-            line
+            return steps.CopyItems(item_type, word)
+        each = tuple(
+            step
             for slot, place in zip(slots, places, strict=True)
-            for line in self._slot(slot, place, "field", 2)
-        ]
-        return [
-            f"out->items = gfi_read_items({arguments}, {sum(map(self._min_bytes, slots))}, field);",
-            *_block("for (size_t i = 0; i < out->count && gf_reader_ok(reader); i++)", each),
-            "gfi_reader_leave(reader);",
-        ]
+            for step in self._slot(slot, place, "field", 2)
+        )
+        return steps.FillItems(item_type, sum(map(self._min_bytes, slots)), each)
 
     def _min_bytes(self, slot: Slot) -> int:
         return min_bytes(slot, self._sizes)

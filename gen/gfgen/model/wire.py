@@ -7,6 +7,8 @@ from gfgen.model.field_types import Builtin, FieldType
 from gfgen.model.structs import Field, Struct
 from gfgen.model.wire_names import Names
 
+Form = Literal["raw", "indexed", "shared", "external", "indexed_external"]
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -39,7 +41,7 @@ class Slot:
     of ExternalReferenceReader, 0 for null, and that string.
     """
 
-    form: Literal["raw", "indexed", "shared", "external", "indexed_external"]
+    form: Form
     shape: Shape
 
 
