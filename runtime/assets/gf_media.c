@@ -46,7 +46,7 @@ static void gfi_read_sound_effect(GfReader *reader, void *out, const char *field
 
 static GfString gfi_path_of(GfReader *reader, const uint8_t *at, GfString file, const char *field) {
     GfiAssetName name;
-    bool named = gfi_reader_name(reader, at, file, &name, field);
+    bool named = gfi_reader_name(reader, at, NULL, file, &name, field);
     char *path = named ? gf_reader_alloc(reader, name.length + 1, 1, 1, field) : NULL;
     return path ? (GfString){memcpy(path, name.path, name.length), name.length} : (GfString){0};
 }

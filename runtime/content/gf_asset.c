@@ -13,7 +13,7 @@ GfResult gfi_asset_fail(GfContent *content, GfResult code, const char *name, con
 
 GfResult gfi_asset_resolve(GfiAssetName *name, const char *text, GfError *error) {
     text = text ? text : "";
-    const char *fault = gfi_asset_name(name, "", text, strlen(text));
+    const char *fault = gfi_asset_name(name, (GfString){"", 0}, text, strlen(text));
     if (!fault) {
         return GF_OK;
     }

@@ -42,12 +42,16 @@ static const char *gfi_add_part(GfiAssetName *name, const char *part, size_t siz
     return NULL;
 }
 
-const char *gfi_asset_name(GfiAssetName *name, const char *owner, const char *text, size_t size) {
+GfString gfi_asset_folder(const char *path) {
+    return (GfString){path, gfi_folder_length(path, strlen(path))};
+}
+
+const char *gfi_asset_name(GfiAssetName *name, GfString folder, const char *text, size_t size) {
     if (size > 0 && gfi_is_slash(text[0])) {
         return "it is absolute, and names start from the content root";
     }
-    name->length = *owner ? gfi_folder_length(owner, strlen(owner)) : 0;
-    memcpy(name->path, owner, name->length);
+    name->length = folder.size;
+    memcpy(name->path, folder.data, name->length);
     for (size_t start = 0, end = 0; start < size; start = ++end) {
         for (; end < size && !gfi_is_slash(text[end]); end++) {
             if (text[end] == ':' || (unsigned char)text[end] < ' ') {

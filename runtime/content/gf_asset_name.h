@@ -2,7 +2,7 @@
 #ifndef GF_ASSET_NAME_H
 #define GF_ASSET_NAME_H
 
-#include "gf_core.h"
+#include "gf_values.h"
 
 GFI_BEGIN_C
 
@@ -14,9 +14,12 @@ typedef struct GfiAssetName {
     char key[GFI_MAX_NAME + 1];  /* The same in small letters. */
 } GfiAssetName;
 
-/* Resolves `size` bytes of `text` from the folder of `owner`, which is another name's path, or ""
- * for the root. Returns NULL, or what is wrong with the name. */
-const char *gfi_asset_name(GfiAssetName *name, const char *owner, const char *text, size_t size);
+/* Returns the part of a name's path before its last slash. */
+GfString gfi_asset_folder(const char *path);
+
+/* Resolves `size` bytes of `text` from `folder`, which is spelt as a path is, and empty for the
+ * root. Returns NULL, or what is wrong with the name. */
+const char *gfi_asset_name(GfiAssetName *name, GfString folder, const char *text, size_t size);
 
 /* Copies a .NET type name without assemblies or spaces, and adds NUL. `out` has size + 1 bytes. */
 void gfi_strip_assemblies(char *out, const char *name, size_t size);

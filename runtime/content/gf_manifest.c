@@ -49,6 +49,7 @@ void gfi_manifest_read(GfReader *reader) {
             entry->name = name;
             entry->external = strcmp(name, GFI_XNA_READER "ExternalReferenceReader") == 0;
             reader->has_external_reader_ |= entry->external;
+            reader->has_string_reader_ |= strcmp(name, gfi_type_string.readers) == 0;
             reader->manifest_count_++;
         }
     }

@@ -35,9 +35,10 @@ void *gfi_read_new(GfReader *reader, const GfiType *type, const char *field) {
 
 /* ---- External references. ---- */
 
-bool gfi_reader_name(GfReader *reader, const uint8_t *at, GfString text, GfiAssetName *name,
-                     const char *field) {
-    const char *fault = gfi_asset_name(name, reader->name_, text.data, text.size);
+bool gfi_reader_name(GfReader *reader, const uint8_t *at, const char *folder, GfString text,
+                     GfiAssetName *name, const char *field) {
+    GfString start = folder ? (GfString){folder, strlen(folder)} : gfi_asset_folder(reader->name_);
+    const char *fault = gfi_asset_name(name, start, text.data, text.size);
     if (fault) {
         gfi_reader_fail_at(reader, at, GF_ERR_BAD_NAME, field, "'%.*s' is no asset name: %s",
                            text.size < 200 ? (int)text.size : 200, text.data ? text.data : "",
@@ -55,12 +56,12 @@ static void gfi_fail_with_cause(GfReader *reader, const uint8_t *at, const char 
                        error->message + skip);
 }
 
-GFI_NOINLINE static GfAny gfi_read_external(GfReader *reader, const GfiType *wanted,
-                                            const char *field) {
+GFI_NOINLINE GfAny gfi_read_named(GfReader *reader, const char *folder, const GfiType *wanted,
+                                  const char *field) {
     const uint8_t *at = reader->at_;
     GfString text = gfi_read_text(reader, field);
     GfiAssetName name;
-    if (text.size == 0 || !gfi_reader_name(reader, at, text, &name, field)) {
+    if (text.size == 0 || !gfi_reader_name(reader, at, folder, text, &name, field)) {
         return gfi_parse_null_any;
     }
     if (reader->missing_ && !gfi_asset_find(reader->content_, &name)) {
@@ -82,6 +83,13 @@ GFI_NOINLINE static GfAny gfi_read_external(GfReader *reader, const GfiType *wan
     return link->asset->root;
 }
 
+GfAny gfi_read_named_member(GfReader *reader, const char *folder, const GfiType *wanted,
+                            const char *field) {
+    bool present =
+        !reader->has_string_reader_ || gfi_read_index_of(reader, &gfi_type_string, field);
+    return present ? gfi_read_named(reader, folder, wanted, field) : gfi_parse_null_any;
+}
+
 /* ---- Objects after an index. ---- */
 
 static GfAny gfi_read_indexed(GfReader *reader, const GfiType *wanted, const char *field) {
@@ -91,7 +99,7 @@ static GfAny gfi_read_indexed(GfReader *reader, const GfiType *wanted, const cha
         return gfi_parse_null_any;
     }
     if (entry->external) {
-        return gfi_read_external(reader, wanted, field);
+        return gfi_read_named(reader, NULL, wanted, field);
     }
     const GfiType *type =
         gfi_manifest_type(reader, at, entry, wanted, &reader->asset_->body.arena, field);
@@ -103,7 +111,7 @@ GfAny gf_read_any(GfReader *reader, const char *field) {
 }
 
 GfAny gf_read_asset(GfReader *reader, const char *field) {
-    return gfi_read_external(reader, NULL, field);
+    return gfi_read_named(reader, NULL, NULL, field);
 }
 
 const char *gf_read_index(GfReader *reader, const char *field) {
@@ -127,7 +135,7 @@ void *gfi_read_object(GfReader *reader, const GfiType *type, const char *field) 
 }
 
 void *gfi_read_asset(GfReader *reader, const GfiType *type, const char *field) {
-    return gfi_read_external(reader, type, field).value_;
+    return gfi_read_named(reader, NULL, type, field).value_;
 }
 
 void *gfi_read_asset_member(GfReader *reader, const GfiType *type, const char *field) {

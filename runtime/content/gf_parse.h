@@ -31,9 +31,17 @@ void *gfi_read_new(GfReader *reader, const GfiType *type, const char *field);
 /* Returns a zeroed object that knows its type. */
 void *gfi_reader_new(GfReader *reader, const GfiType *type, const char *field);
 
-/* Resolves a name that the file has at `at` from the asset's folder, or fails. */
-bool gfi_reader_name(GfReader *reader, const uint8_t *at, GfString text, GfiAssetName *name,
+/* Resolves a name that the file has at `at`, or fails. A NULL `folder` is the asset's own. */
+bool gfi_reader_name(GfReader *reader, const uint8_t *at, const char *folder, GfString text,
+                     GfiAssetName *name, const char *field);
+
+/* Reads a bare string, and loads the asset of that name in `folder`. `wanted` may be NULL. */
+GfAny gfi_read_named(GfReader *reader, const char *folder, const GfiType *wanted,
                      const char *field);
+
+/* The same after an index, unless the file has no StringReader for one to select. */
+GfAny gfi_read_named_member(GfReader *reader, const char *folder, const GfiType *wanted,
+                            const char *field);
 
 /* Whether external references read as NULL because they are being reported as missing. */
 GFI_INLINE bool gfi_reader_is_waiting(const GfReader *reader) {

@@ -30,7 +30,7 @@ struct GfReader {
     size_t moved_size_, moved_by_;
     struct GfiManifestEntry *manifest_;
     size_t manifest_count_, types_made_;
-    bool has_external_reader_;
+    bool has_external_reader_, has_string_reader_;
     struct GfiResource *resources_, *resource_; /* The root and the shared; the one being read. */
     size_t shared_count_;
     struct GfiLateCheck *late_checks_;

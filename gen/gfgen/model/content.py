@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from gfgen.model.content_facts import dotnet_literal
 from gfgen.model.content_readers import Readers
 from gfgen.model.content_steps import Descriptor, Function
-from gfgen.model.field_types import FieldType, Named
+from gfgen.model.field_types import Builtin, FieldType, Named
 from gfgen.model.naming import CNames
 from gfgen.model.project import PATH, Project
 from gfgen.model.scope import Scope
@@ -53,6 +53,7 @@ class Loadable:
     from_any: str
     custom_read: str | None
     descriptor: str
+    exported: str | None  # For a schema with a state, whose file loads assets by type.
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,13 @@ class Content:
     descriptors: tuple[Descriptor, ...]
     readers: tuple[tuple[str, str], ...]  # A C string and a descriptor, in strcmp order.
     foreign_subclasses: tuple[str, ...]  # The game's own structs, whose `base` must come first.
+    asset_types: dict[FieldType, str]
+
+    def asset_type(self, target: FieldType) -> str | None:
+        """A `const GfiType *` for a state's file, or None if no `asset<target>` can be loaded."""
+        if isinstance(target, Builtin):
+            return f"&gfi_type_{target.spelling}"
+        return self.asset_types.get(target)
 
 
 def _hook_names(scope: Scope, entry: Entry) -> CNames:
@@ -125,6 +133,7 @@ def _loadable(scope: Scope, wire: WireModel, name: str, shape: Shape, descriptor
         from_any=claim("from_any"),
         custom_read=claim("read") if is_custom else None,
         descriptor=descriptor,
+        exported=claim("asset_type_") if scope.document.state and name in wire.entries else None,
     )
 
 
@@ -206,4 +215,8 @@ def build_content(scope: Scope, project: Project, types: Types) -> Content | Non
             for name, layout in wire.layouts.items()
             if layout.struct.include and wire.ancestors(name)
         ),
+        asset_types={
+            **{stock.type: readers.describe(stock) for stock in wire.stock.values()},
+            **{shapes[name].type: it.exported for name, it in loadables.items() if it.exported},
+        },
     )

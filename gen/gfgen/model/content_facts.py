@@ -8,6 +8,7 @@ from gfgen.model.wire import (
     Maybe,
     Primitive,
     Record,
+    Shape,
     Slot,
     Stock,
     WireModel,
@@ -57,6 +58,16 @@ def has_natural_layout(slot: Slot) -> bool:
     if isinstance(shape, Primitive | Items) and shape.capacity:
         return False
     return slot.form in ("raw", "indexed") or shape.type.by_pointer or isinstance(shape, Anything)
+
+
+def is_standard(shape: Shape) -> bool:
+    """Whether it is read, and held, as the runtime would if no schema listed it."""
+    if isinstance(shape, Primitive | Items) and shape.capacity:
+        return False
+    return all(
+        slot.form == ("indexed" if slot.shape.is_reference else "raw") and is_standard(slot.shape)
+        for slot in shape.parts.values()
+    )
 
 
 def dotnet_literal(names: Names) -> str:

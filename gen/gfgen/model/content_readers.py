@@ -18,6 +18,7 @@ from gfgen.model.wire import (
     Primitive,
     Record,
     Shape,
+    ShapeKey,
     Slot,
     Stock,
     WireModel,
@@ -46,12 +47,12 @@ class Readers:
         self._sizes: dict[str, int] = {}
         for name in wire.layouts:
             self._sizes[name] = self._layout_min_bytes(wire.layouts[name])
-        self._stems: dict[FieldType, str] = {}
+        self._stems: dict[ShapeKey, str] = {}
         self._stem_uses: Counter[str] = Counter()
-        self._read_names: dict[FieldType, str] = {}
+        self._read_names: dict[ShapeKey, str] = {}
         self._unwritten: list[Shape] = []
-        self._described: dict[FieldType, tuple[Shape, str]] = {}
-        self._boxed: dict[FieldType, Function] = {}
+        self._described: dict[ShapeKey, tuple[Shape, str]] = {}
+        self._boxed: dict[ShapeKey, Function] = {}
         self._path: KeyPath = ()
         self._functions: list[Function] = []
 
@@ -71,7 +72,7 @@ class Readers:
 
     def _claim(self, shape: Shape, suffix: str) -> str:
         held, path = shape.type, self._path
-        if held not in self._stems:
+        if shape.identity not in self._stems:
             if isinstance(held, Sequence):
                 stem = held.stem.snake.removesuffix("list") + held.kind
             elif isinstance(held, Named | Collection):
@@ -80,19 +81,20 @@ class Readers:
                 stem = f"{self._project_snake}_{snake_case(held.word)}"
             # list<T> and list<object<T>>, for one, are the same in C and differ in a file.
             self._stem_uses[stem] += 1
-            self._stems[held] = stem + (f"_{uses}" if (uses := self._stem_uses[stem]) > 1 else "")
+            uses = self._stem_uses[stem]
+            self._stems[shape.identity] = f"{stem}_{uses}" if uses > 1 else stem
         if isinstance(held, Named):
             path = ("enum" if isinstance(shape, Enumeration) else "type", held.spelling)
-        return self._namer.claim(f"{self._stems[held]}_{suffix}", path)
+        return self._namer.claim(f"{self._stems[shape.identity]}_{suffix}", path)
 
     def _function(self, shape: Shape) -> str:
-        if shape.type not in self._read_names:
+        if shape.identity not in self._read_names:
             is_custom = isinstance(shape, Record) and self._layout(shape).custom
-            self._read_names[shape.type] = self._claim(
+            self._read_names[shape.identity] = self._claim(
                 shape, "read_custom" if is_custom else "read"
             )
             self._unwritten.append(shape)
-        return self._read_names[shape.type]
+        return self._read_names[shape.identity]
 
     def _layout(self, record: Shape) -> Layout:
         return self._wire.layouts[record.type.spelling]
@@ -108,15 +110,15 @@ class Readers:
             return "&gfi_type_any"
         if isinstance(shape, Primitive) and not (path and shape.type in self._hooks):
             return f"&gfi_type_{shape.builtin.spelling}"
-        is_new_box = boxed and shape.type not in self._boxed
+        is_new_box = boxed and shape.identity not in self._boxed
         if is_new_box:
-            self._boxed[shape.type] = self._box_function(shape)
+            self._boxed[shape.identity] = self._box_function(shape)
             self._links(shape)
-        if is_new_box or shape.type not in self._described:
-            known = self._described.pop(shape.type, None)
+        if is_new_box or shape.identity not in self._described:
+            known = self._described.pop(shape.identity, None)
             name = known[1] if known else self._claim(shape, "content_type")
-            self._described[shape.type] = shape, name
-        return f"&{self._described[shape.type][1]}"
+            self._described[shape.identity] = shape, name
+        return f"&{self._described[shape.identity][1]}"
 
     def _links(self, shape: Shape) -> dict[str, str]:
         if isinstance(shape, Record):
@@ -134,8 +136,8 @@ class Readers:
         readers = dotnet_literal(shape.readers) if shape.readers else None
         # Hooks point to the descriptor, so a function that notes them has to follow it.
         notes_hooks = isinstance(shape, Primitive | Enumeration) and held in self._hooks
-        read = None if notes_hooks else self._boxed.get(held)
-        box = self._box(shape) if held in self._boxed else None
+        read = None if notes_hooks else self._boxed.get(shape.identity)
+        box = self._box(shape) if shape.identity in self._boxed else None
         return Descriptor(name, held.spelling, readers, box, read)
 
     def _box(self, shape: Shape) -> Box:
@@ -148,7 +150,7 @@ class Readers:
             c_type=held.specifier,
             min_bytes=None if shape.is_reference else self._min_bytes(Slot("raw", shape)),
             links=tuple(links.items()),
-            read=self._boxed[held].name,
+            read=self._boxed[shape.identity].name,
         )
 
     @staticmethod
@@ -173,6 +175,9 @@ class Readers:
 
     def _slot(self, slot: Slot, place: str, field: str, depth: int = 1) -> list[Step]:
         shape = slot.shape
+        if slot.folder is not None:
+            target = None if isinstance(shape, Anything) else self.describe(shape)
+            return [steps.ReadNamed(place, field, slot.form != "named", slot.folder, target)]
         if isinstance(shape, Anything):
             return [steps.ReadAny(place, field, slot.form)]
         if shape.type.by_pointer or slot.form not in ("raw", "indexed"):
@@ -239,7 +244,7 @@ class Readers:
         reads, hooks = self._members(layout, "out")
         defaults = [steps.SetDefaults(layout.struct.set_defaults)] * (name in self._with_defaults)
         return Function(
-            self._read_names[shape.type],
+            self._read_names[shape.identity],
             "record",
             shape.type.specifier,
             (*defaults, *reads, *hooks),
@@ -252,7 +257,7 @@ class Readers:
         else:
             fill = self._items(shape)
         body = (fill, *self._hook_notes(shape))
-        return Function(self._read_names[shape.type], "collection", shape.type.specifier, body)
+        return Function(self._read_names[shape.identity], "collection", shape.type.specifier, body)
 
     def _items(self, shape: Shape) -> Step:
         slots = list(shape.parts.values())

@@ -53,6 +53,15 @@ class ReadPointer(Read):
 
 
 @dataclass(frozen=True)
+class ReadNamed(Read):
+    """An asset's plain name under a folder. With no descriptor, it is an `asset<any>`."""
+
+    is_indexed: bool
+    folder: str
+    descriptor: str | None
+
+
+@dataclass(frozen=True)
 class ReadCollection(Read):
     function: str
 

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from gfgen.model.builtins import STRING
 from gfgen.model.field_types import Builtin, FieldType
 from gfgen.model.structs import Field, Struct
-from gfgen.model.wire_names import Names
+from gfgen.model.wire_names import Names, builtin_names
 
-Form = Literal["raw", "indexed", "shared", "external", "indexed_external"]
+Form = Literal["raw", "indexed", "shared", "external", "indexed_external", "named", "indexed_named"]
+ShapeKey = tuple[FieldType, str | None]
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,16 @@ class Shape:
                 return {"item": self.value}
         return {}
 
+    @property
+    def folder(self) -> str | None:
+        """For a collection of plain asset names, at any depth: the folder that they start from."""
+        return next((f for slot in self.parts.values() if (f := slot.any_folder) is not None), None)
+
+    @property
+    def identity(self) -> ShapeKey:
+        """Equal for shapes that are read alike. A type alone is not, as it has no folder."""
+        return self.type, self.folder
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -38,11 +50,22 @@ class Slot:
 
     raw: the bare value. indexed: a reader index, 0 for null, and the bare value. shared: the number
     of a shared resource. external: an asset's name, as a bare string. indexed_external: the index
-    of ExternalReferenceReader, 0 for null, and that string.
+    of ExternalReferenceReader, 0 for null, and that string. named: an asset's name under `folder`,
+    as a bare string. indexed_named: the index of StringReader, 0 for null, and that string.
     """
 
     form: Form
     shape: Shape
+    folder: str | None = None  # With forward slashes, and none at either end. "" is the root.
+
+    @property
+    def any_folder(self) -> str | None:
+        return self.shape.folder if self.folder is None else self.folder
+
+    @property
+    def stored_shape(self) -> Shape:
+        """What .NET takes it for, which for a plain name is a string."""
+        return self.shape if self.folder is None else primitive(STRING)
 
 
 @dataclass(frozen=True)
@@ -51,6 +74,11 @@ class Primitive(Shape):
 
     builtin: Builtin
     capacity: int | None = None  # In bytes, with the NUL.
+
+
+def primitive(builtin: Builtin) -> Primitive:
+    names, readers = builtin_names(builtin.spelling)
+    return Primitive(builtin, names, readers, builtin.kind in ("class", "view"), builtin)
 
 
 @dataclass(frozen=True)

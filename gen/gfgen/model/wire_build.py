@@ -5,6 +5,7 @@ from dataclasses import replace
 from gfgen.errors import did_you_mean, quote
 from gfgen.model import wire_names
 from gfgen.model.builtins import ALIASES, ANY, BUILTINS, STOCK_ASSETS, STRING
+from gfgen.model.content_names import clean_folder, why_not_a_folder
 from gfgen.model.field_types import (
     Builtin,
     Collection,
@@ -23,6 +24,7 @@ from gfgen.model.field_types import (
     unwrapped,
 )
 from gfgen.model.scope import Scope
+from gfgen.model.structs import Field
 from gfgen.model.types import Types
 from gfgen.model.wire import (
     Anything,
@@ -33,12 +35,12 @@ from gfgen.model.wire import (
     Maybe,
     Member,
     Pairs,
-    Primitive,
     Record,
     Shape,
     Slot,
     Stock,
     WireModel,
+    primitive,
 )
 from gfgen.model.wire_names import UNKNOWN, XNA_READER, Names, generic
 from gfgen.schema.positions import KeyPath
@@ -67,9 +69,15 @@ def _is_never_stored(field_type: FieldType) -> bool:
     )
 
 
-def _primitive(builtin: Builtin) -> Primitive:
-    names, readers = wire_names.builtin_names(builtin.spelling)
-    return Primitive(builtin, names, readers, builtin.kind in ("class", "view"), builtin)
+def _holds_asset(field_type: FieldType) -> bool:
+    match unwrapped(field_type):
+        case Pointer(kind=kind):
+            return kind == "asset"
+        case Sequence(element=inner) | FixedArray(element=inner) | Optional(value=inner):
+            return _holds_asset(inner)
+        case Map(key=key, value=value):
+            return _holds_asset(key) or _holds_asset(value)
+    return False
 
 
 class _Builder:
@@ -211,7 +219,7 @@ class _Builder:
     def _layout(self, name: str) -> Layout:
         struct, table = self._types.structs[name], self._tables.get(name)
         hand_written, custom = bool(table and table.reader), bool(table and table.custom)
-        stands_for = _primitive(struct.type.stands_for) if struct.type.stands_for else None
+        stands_for = primitive(struct.type.stands_for) if struct.type.stands_for else None
         base = struct.base.spelling if struct.base else None
         if base:
             self._record(base)
@@ -224,7 +232,8 @@ class _Builder:
         for field in () if custom else struct.fields:
             if field.stored and not _is_never_stored(field.type):
                 try:
-                    members.append(Member(field, self._slot(field.type, hand_written)))
+                    slot = self._slot(field.type, self._folder(name, field), hand_written)
+                    members.append(Member(field, slot))
                 except _UnreadableError as error:
                     self._scope.error(
                         field.path,
@@ -241,9 +250,20 @@ class _Builder:
             custom,
         )
 
-    # Shapes.
+    def _folder(self, owner: str, field: Field) -> str | None:
+        folder = self._scope.document.type[owner].fields[field.name].folder
+        if folder is None:
+            return None
+        if not _holds_asset(field.type):
+            message = f"{owner}.{field.name} holds no asset<T>, so it cannot have 'folder'"
+            self._scope.error((*field.path, "folder"), message)
+        elif problem := why_not_a_folder(folder):
+            self._scope.error((*field.path, "folder"), f"the folder {quote(folder)} {problem}")
+        return clean_folder(folder)
 
-    def _slot(self, field_type: FieldType, hand_written: bool = False) -> Slot:
+    # Shapes. `folder` is the field's, and holds for each asset<T> in it.
+
+    def _slot(self, field_type: FieldType, folder: str | None, hand_written: bool = False) -> Slot:
         indexed = field_type.indexed if isinstance(field_type, Wire) else None
         held = unwrapped(field_type)
         if isinstance(held, Pointer) and held.kind != "ptr" and held.target:
@@ -251,13 +271,15 @@ class _Builder:
             if isinstance(target.type, FixedString | FixedArray):
                 raise _UnreadableError(f"{held.kind}<> takes string or array<T>, not a fixed size")
             if held.kind == "asset":
-                # A hand-written reader calls ReadExternalReference; all others call ReadObject.
+                # Only a hand-written reader reads a name bare; all others call ReadObject.
                 indexed = not hand_written if indexed is None else indexed
+                if folder is not None:
+                    return Slot("indexed_named" if indexed else "named", target, folder)
                 return Slot("indexed_external" if indexed else "external", target)
             if indexed:
                 raise _UnreadableError("a shared reference has no reader index")
             return Slot("shared", target)
-        shape = self._shape(held)
+        shape = self._shape(held, folder)
         if shape.is_reference if indexed is None else indexed:
             return Slot("indexed", self._selectable(shape))
         if held is ANY:
@@ -270,14 +292,14 @@ class _Builder:
             raise _UnreadableError(f"an index must select {name}, which needs [content.{name}]")
         return shape
 
-    def _shape(self, held: FieldType) -> Shape:
+    def _shape(self, held: FieldType, folder: str | None = None) -> Shape:
         match held:
             case Builtin() if held is ANY:
                 return Anything(held, *wire_names.builtin_names("any"), True)
             case Builtin():
-                return _primitive(held)
+                return primitive(held)
             case FixedString(length=length):
-                return replace(_primitive(STRING), type=held, capacity=length)
+                return replace(primitive(STRING), type=held, capacity=length)
             case EnumType():
                 return self._enums[held.spelling]
             case StructType():
@@ -285,20 +307,20 @@ class _Builder:
             case StockAsset():
                 return self._switch_on(held)
             case Sequence(kind="list", element=element):
-                item = self._slot(element)
+                item = self._slot(element, folder)
                 return Items(held, *_generic_names("List`1", "ListReader`1", item), True, item)
             case Sequence(element=element) | FixedArray(element=element):
-                item = self._slot(element)
-                readers = generic(XNA_READER + "ArrayReader`1", item.shape.names)
+                item = self._slot(element, folder)
+                readers = generic(XNA_READER + "ArrayReader`1", item.stored_shape.names)
                 capacity = held.length if isinstance(held, FixedArray) else None
-                names = wire_names.array_of(item.shape.names)
+                names = wire_names.array_of(item.stored_shape.names)
                 return Items(held, names, readers, True, item, capacity)
             case Map():
-                key, value = self._slot(held.key), self._slot(held.value)
+                key, value = self._slot(held.key, folder), self._slot(held.value, folder)
                 both = _generic_names("Dictionary`2", "DictionaryReader`2", key, value)
                 return Pairs(held, *both, True, key, value)
             case Optional():
-                value = self._slot(held.value)
+                value = self._slot(held.value, folder)
                 both = _generic_names("Nullable`1", "NullableReader`1", value)
                 return Maybe(held, *both, False, value)
         raise _UnreadableError(f"a file cannot hold {quote(held.spelling)} there")
@@ -312,7 +334,7 @@ class _Builder:
 
 
 def _generic_names(name: str, reader: str, *slots: Slot) -> tuple[Names, Names]:
-    arguments = [slot.shape.names for slot in slots]
+    arguments = [slot.stored_shape.names for slot in slots]
     space = "System." if name == "Nullable`1" else "System.Collections.Generic."
     return generic(space + name, *arguments), generic(XNA_READER + reader, *arguments)
 

@@ -142,6 +142,28 @@ TEST(long_chains_of_files) {
     assert_int_equal(world.live, 0);
 }
 
+TEST(plain_names_start_from_their_folder) {
+    node_file(&world, "gear/axe", "axe", NULL);
+    node_file(&world, "gear/rare/axe", "rare", NULL);
+    node_file(&world, "maps/axe", "near", NULL);
+    File *file = new_file(&world, "maps/chest",
+                          "Sample.ChestReader;$ListReader`1[[System.String]];$StringReader;"
+                          "$ListReader`1[[Sample.Node]]",
+                          0);
+    put(file, "v ss vi vs v vs vis iss", 1, "tex", "axe", 2, 3, 3, "axe", 0, 3, "..\\Axe", 4, 1,
+        "axe", 2, "", "rare/axe");
+    const Chest *chest = loaded(chest_load(content, "maps/chest"));
+    assert_log("+2 +axe +rare +near ");
+    assert_true(chest->lid->width == 2 && chest->rest.count == 3 && !chest->rest.items[1]);
+    assert_ptr_equal(chest->rest.items[2], chest->first);
+    assert_int_equal(gf_any_kind(chest->counted.items[0]), GF_ANY_NULL);
+    assert_ptr_equal(node_from_any(chest->counted.items[1]), chest->rest.items[0]);
+    gf_content_unload(content, "maps/chest");
+    assert_int_equal(gf_content_stats(content).assets, 0);
+    put(new_file(&world, "bad", "Sample.ChestReader", 0), "vss", 1, "", "../../axe");
+    assert_refused("bad", GF_ERR_BAD_NAME, "leaves the content root");
+}
+
 TEST(localized_names) {
     GfContentConfig config = suite_config();
     config.language = "en_US";
@@ -255,6 +277,7 @@ int main(void) {
         RUN(destroy_is_safe_when_zeroed_and_twice),
         RUN(a_cycle_of_files_fails),
         RUN(long_chains_of_files),
+        RUN(plain_names_start_from_their_folder),
         RUN(localized_names),
         RUN(bad_configs),
         RUN(the_file_system_ignores_case),
