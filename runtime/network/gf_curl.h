@@ -1,12 +1,23 @@
 /* Internal: libcurl as a GfiHttp. It is all in a header so that only the generated source of a
- * schema with a network agent needs libcurl, whichever runtime files are compiled. */
+ * schema with a network agent needs libcurl, whichever runtime files are compiled.
+ *
+ * These of libcurl's defaults are kept on purpose:
+ * - Certificates and host names are verified, and HTTP/0.9 is refused.
+ * - The proxy variables apply, and a tunnel's proxy is not shown the game's headers.
+ * - There is no cookie jar, .netrc, HSTS or Alt-Svc cache, so no transfer changes the next.
+ * - Credentials in a URL are sent as Basic, at once, so a 401 does not cause a second request.
+ * - There is no timeout or lowest speed. gf_network.c times the server.
+ * - Redirects are not followed. libcurl would keep a custom method after a 303, turn a moved POST
+ *   into a GET, and send one resource's If-Range to another. gf_attempt.c follows them. */
 #ifndef GF_CURL_H
 #define GF_CURL_H
 
 #include <curl/curl.h>
 #include <string.h>
 
+#include "gf_header.h"
 #include "gf_network.h"
+#include "gf_response.h"
 
 #if LIBCURL_VERSION_NUM < 0x074400
 #error "gfgen's network agents need libcurl 7.68 or later."
@@ -36,24 +47,25 @@ static void gfi_curl_close(void *multi) {
 
 /* Any count but the one given is a refusal, and that one may be 0. */
 static size_t gfi_curl_on_header(char *line, size_t size, size_t count, void *transfer) {
-    return size * count + !gfi_transfer_on_header((GfiTransfer *)transfer, line, size * count);
+    return size * count + !gfi_response_on_header((GfiTransfer *)transfer, line, size * count);
 }
 
 static size_t gfi_curl_on_body(char *data, size_t size, size_t count, void *transfer) {
-    return size * count + !gfi_transfer_on_body((GfiTransfer *)transfer, data, size * count);
+    return size * count + !gfi_response_on_body((GfiTransfer *)transfer, data, size * count);
 }
 
-static GfResult gfi_curl_result(CURLcode code) {
+static GfResult gfi_curl_result(const GfiTransfer *transfer, CURLcode code) {
     switch (code) {
-    case CURLE_OUT_OF_MEMORY:
-        return GF_ERR_OUT_OF_MEMORY;
+    case CURLE_OUT_OF_MEMORY: /* Which is also how libcurl before 8.6 refuses a long header. */
+        return strstr(transfer->native_message, "header") ? GF_ERR_LIMIT : GF_ERR_OUT_OF_MEMORY;
     case CURLE_URL_MALFORMAT:
-        return GF_ERR_INVALID_ARGUMENT;
+        return transfer->route.redirects ? GF_ERR_NETWORK : GF_ERR_INVALID_ARGUMENT;
 #if LIBCURL_VERSION_NUM >= 0x080600
     case CURLE_TOO_LARGE:
-#endif
-    case CURLE_TOO_MANY_REDIRECTS:
         return GF_ERR_LIMIT;
+#endif
+    case CURLE_BAD_CONTENT_ENCODING:
+        return GF_ERR_UNSUPPORTED;
     case CURLE_OPERATION_TIMEDOUT:
         return GF_ERR_TIMEOUT;
     default:
@@ -64,59 +76,78 @@ static GfResult gfi_curl_result(CURLcode code) {
 static void gfi_curl_fail(GfiTransfer *transfer, CURLcode code) {
     const char *cause =
         *transfer->native_message ? transfer->native_message : curl_easy_strerror(code);
-    gfi_transfer_fail(transfer, gfi_curl_result(code), "%s", cause);
+    gfi_transfer_fail(transfer, gfi_curl_result(transfer, code), "%s", cause);
+}
+
+static bool gfi_curl_add_header(GfiTransfer *transfer, const char *line) {
+    struct curl_slist *headers =
+        curl_slist_append((struct curl_slist *)transfer->native_headers, line);
+    if (headers) {
+        transfer->native_headers = headers;
+    }
+    return headers != NULL;
+}
+
+static bool gfi_curl_add_headers(GfiTransfer *transfer, GfiLines lines) {
+    const char *line = lines.first;
+    for (size_t i = 0; i < lines.count; i++, line += strlen(line) + 1) {
+        if (gfi_header_is_sent(transfer, line) && !gfi_curl_add_header(transfer, line)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 #define GFI_CURL_SET(option, value) (code = code ? code : curl_easy_setopt(easy, option, value))
 
-/* Certificates and host names are verified by default. HTTPS may not redirect to HTTP. */
-static CURLcode gfi_curl_restrict(CURL *easy, bool secure, const char *ca_file) {
+static CURLcode gfi_curl_set_message(CURL *easy, GfiTransfer *transfer) {
     CURLcode code = CURLE_OK;
-#if LIBCURL_VERSION_NUM >= 0x075500
-    const char *allowed = secure ? "https" : "http,https";
-    GFI_CURL_SET(CURLOPT_PROTOCOLS_STR, allowed);
-    GFI_CURL_SET(CURLOPT_REDIR_PROTOCOLS_STR, allowed);
-#else
-    long allowed = secure ? CURLPROTO_HTTPS : CURLPROTO_HTTP | CURLPROTO_HTTPS;
-    GFI_CURL_SET(CURLOPT_PROTOCOLS, allowed);
-    GFI_CURL_SET(CURLOPT_REDIR_PROTOCOLS, allowed);
-#endif
-    GFI_CURL_SET(CURLOPT_FOLLOWLOCATION, 1L);
-    GFI_CURL_SET(CURLOPT_MAXREDIRS, (long)GFI_MAX_REDIRECTS);
-    if (ca_file) {
-        GFI_CURL_SET(CURLOPT_CAINFO, ca_file);
-        /* Only some TLS libraries have a folder of authorities to switch off. */
-        curl_easy_setopt(easy, CURLOPT_CAPATH, (char *)NULL);
+    const char *method = gfi_transfer_method(transfer);
+    /* "Expect:" stops libcurl from waiting before a long body, and from resending after a 417. */
+    if (!gfi_curl_add_headers(transfer, transfer->headers) ||
+        !gfi_curl_add_headers(transfer, transfer->exchange.own_headers) ||
+        !gfi_curl_add_header(transfer, "Expect:")) {
+        return CURLE_OUT_OF_MEMORY;
     }
-    return code;
-}
-
-static CURLcode gfi_curl_describe(CURL *easy, GfiTransfer *transfer) {
-    CURLcode code = CURLE_OK;
-    const char *line = transfer->headers;
-    for (size_t i = 0; i < transfer->header_count; i++, line += strlen(line) + 1) {
-        struct curl_slist *headers =
-            curl_slist_append((struct curl_slist *)transfer->native_headers, line);
-        if (!headers) {
-            return CURLE_OUT_OF_MEMORY;
-        }
-        transfer->native_headers = headers;
-    }
-    GFI_CURL_SET(CURLOPT_URL, transfer->url);
+    GFI_CURL_SET(CURLOPT_URL, gfi_transfer_url(transfer));
     GFI_CURL_SET(CURLOPT_USERAGENT, "gfgen");
     GFI_CURL_SET(CURLOPT_HTTPHEADER, (struct curl_slist *)transfer->native_headers);
-    if (transfer->body) {
+    /* Asks for plain bytes, which have a length and can be resumed, and decodes any others. */
+    GFI_CURL_SET(CURLOPT_ACCEPT_ENCODING, "identity");
+    if (transfer->body && !transfer->route.became_get) {
         GFI_CURL_SET(CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)transfer->body_size);
         GFI_CURL_SET(CURLOPT_POSTFIELDS, transfer->body);
     }
-    GFI_CURL_SET(CURLOPT_PRIVATE, (void *)transfer);
-    GFI_CURL_SET(CURLOPT_ERRORBUFFER, transfer->native_message);
-    GFI_CURL_SET(CURLOPT_HEADERFUNCTION, gfi_curl_on_header);
-    GFI_CURL_SET(CURLOPT_HEADERDATA, (void *)transfer);
-    GFI_CURL_SET(CURLOPT_WRITEFUNCTION, gfi_curl_on_body);
-    GFI_CURL_SET(CURLOPT_WRITEDATA, (void *)transfer);
-    GFI_CURL_SET(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-    GFI_CURL_SET(CURLOPT_BUFFERSIZE, 128L << 10);
+    GFI_CURL_SET(CURLOPT_NOBODY, strcmp(method, "HEAD") == 0 ? 1L : 0L);
+    GFI_CURL_SET(CURLOPT_CUSTOMREQUEST, method);
+    return code;
+}
+
+static CURLcode gfi_curl_set_connection(CURL *easy, const GfiTransfer *transfer) {
+    CURLcode code = CURLE_OK;
+    const GfiNetwork *network = transfer->network;
+    bool secure = gfi_transfer_is_secure(transfer); /* Then no redirect may lead to HTTP. */
+#if LIBCURL_VERSION_NUM >= 0x075500
+    GFI_CURL_SET(CURLOPT_PROTOCOLS_STR, secure ? "https" : "http,https");
+#else
+    GFI_CURL_SET(CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTPS | (secure ? 0 : CURLPROTO_HTTP)));
+#endif
+    /* RFC 8996 retires the earlier versions. A libcurl without TLS refuses the option. */
+    curl_easy_setopt(easy, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+    if (network->ca_file) {
+        GFI_CURL_SET(CURLOPT_CAINFO, network->ca_file);
+        /* Only some TLS libraries have a folder of authorities to switch off. */
+        curl_easy_setopt(easy, CURLOPT_CAPATH, (char *)NULL);
+    }
+    if (!transfer->kind->keeps_connections) {
+        GFI_CURL_SET(CURLOPT_FRESH_CONNECT, 1L);
+        GFI_CURL_SET(CURLOPT_FORBID_REUSE, 1L);
+    }
+    /* libcurl's own limit of 300 seconds must not undercut the game's. */
+    if (network->timeout > 300) {
+        GFI_CURL_SET(CURLOPT_CONNECTTIMEOUT,
+                     (long)(network->timeout < 2e6 ? network->timeout : 2e6));
+    }
     GFI_CURL_SET(CURLOPT_NOSIGNAL, 1L);
 #if LIBCURL_VERSION_NUM >= 0x075700
     /* Otherwise removing a transfer waits for its name lookup to end. */
@@ -125,15 +156,27 @@ static CURLcode gfi_curl_describe(CURL *easy, GfiTransfer *transfer) {
     return code;
 }
 
+static CURLcode gfi_curl_set_callbacks(CURL *easy, GfiTransfer *transfer) {
+    CURLcode code = CURLE_OK;
+    GFI_CURL_SET(CURLOPT_PRIVATE, (void *)transfer);
+    GFI_CURL_SET(CURLOPT_ERRORBUFFER, transfer->native_message);
+    GFI_CURL_SET(CURLOPT_HEADERFUNCTION, gfi_curl_on_header);
+    GFI_CURL_SET(CURLOPT_HEADERDATA, (void *)transfer);
+    GFI_CURL_SET(CURLOPT_WRITEFUNCTION, gfi_curl_on_body);
+    GFI_CURL_SET(CURLOPT_WRITEDATA, (void *)transfer);
+    GFI_CURL_SET(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L); /* They are a proxy's, not the server's. */
+    GFI_CURL_SET(CURLOPT_BUFFERSIZE, 128L << 10);
+    return code;
+}
+
 #undef GFI_CURL_SET
 
-static void gfi_curl_add(void *multi, GfiTransfer *transfer, const char *ca_file) {
+static void gfi_curl_add(void *multi, GfiTransfer *transfer) {
     CURL *easy = transfer->native = curl_easy_init();
     *transfer->native_message = '\0';
-    CURLcode code = easy ? gfi_curl_describe(easy, transfer) : CURLE_OUT_OF_MEMORY;
-    if (code == CURLE_OK) {
-        code = gfi_curl_restrict(easy, gfi_transfer_is_secure(transfer), ca_file);
-    }
+    CURLcode code = easy ? gfi_curl_set_callbacks(easy, transfer) : CURLE_OUT_OF_MEMORY;
+    code = code ? code : gfi_curl_set_message(easy, transfer);
+    code = code ? code : gfi_curl_set_connection(easy, transfer);
     if (code == CURLE_OK && curl_multi_add_handle(multi, easy) != CURLM_OK) {
         code = CURLE_OUT_OF_MEMORY;
     }
@@ -158,25 +201,64 @@ static void gfi_curl_run(void *multi) {
         char *owner = NULL;
         curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &owner);
         GfiTransfer *transfer = (GfiTransfer *)(void *)owner;
-        transfer->ended = true;
-        bool refused = transfer->again || gfi_atomic_load(&transfer->stop);
-        if (message->data.result != CURLE_OK && !refused) {
+        transfer->exchange.ended = true;
+        if (message->data.result != CURLE_OK && gfi_response_matters(transfer)) {
             gfi_curl_fail(transfer, message->data.result);
         }
     }
 }
 
-static void gfi_curl_wait(void *multi) {
-    curl_multi_poll(multi, NULL, 0, 1000, NULL);
+static void gfi_curl_wait(void *multi, double seconds) {
+    curl_multi_poll(multi, NULL, 0, (int)(seconds * 1000) + 1, NULL);
 }
 
 static void gfi_curl_wake(void *multi) {
     curl_multi_wakeup(multi);
 }
 
+static bool gfi_curl_same_part(CURLU *one, CURLU *other, CURLUPart part) {
+    char *first = NULL, *second = NULL;
+    bool same = !curl_url_get(one, part, &first, CURLU_DEFAULT_PORT) &&
+                !curl_url_get(other, part, &second, CURLU_DEFAULT_PORT) &&
+                gfi_same_word(first, second);
+    curl_free(first);
+    curl_free(second);
+    return same;
+}
+
+/* Servers do put spaces and UTF-8 into a Location, and browsers encode them. */
+static bool gfi_curl_locate(GfiTransfer *transfer, const char *location) {
+    unsigned flags = CURLU_NON_SUPPORT_SCHEME | CURLU_URLENCODE;
+#ifdef CURLU_ALLOW_SPACE
+    flags |= CURLU_ALLOW_SPACE;
+#endif
+    char *url = NULL;
+    CURLU *from = curl_url(), *to = NULL;
+    bool found = from && !curl_url_set(from, CURLUPART_URL, gfi_transfer_url(transfer), 0) &&
+                 (to = curl_url_dup(from)) != NULL &&
+                 !curl_url_set(to, CURLUPART_URL, location, flags) &&
+                 !curl_url_get(to, CURLUPART_URL, &url, 0);
+    if (found) {
+        GfiRoute *route = &transfer->route;
+        route->left_origin |= !gfi_curl_same_part(from, to, CURLUPART_SCHEME) ||
+                              !gfi_curl_same_part(from, to, CURLUPART_HOST) ||
+                              !gfi_curl_same_part(from, to, CURLUPART_PORT);
+        route->url.size = 0;
+        gfi_transfer_append(transfer, &route->url, url, strlen(url));
+    }
+    curl_free(url);
+    curl_url_cleanup(from);
+    curl_url_cleanup(to);
+    return found;
+}
+
+static double gfi_curl_read_date(const char *text) {
+    return (double)curl_getdate(text, NULL);
+}
+
 static const GfiHttp gfi_curl = {
-    gfi_curl_open, gfi_curl_close, gfi_curl_add,  gfi_curl_remove,
-    gfi_curl_run,  gfi_curl_wait,  gfi_curl_wake,
+    gfi_curl_open, gfi_curl_close, gfi_curl_add,    gfi_curl_remove,    gfi_curl_run,
+    gfi_curl_wait, gfi_curl_wake,  gfi_curl_locate, gfi_curl_read_date,
 };
 
 #endif

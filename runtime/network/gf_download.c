@@ -1,124 +1,124 @@
-/* Bytes go to PATH.download. PATH.download.meta holds one line, "URL-HASH TOTAL VALIDATOR", that
- * says what they are the start of. Without that line they are not resumed. */
+/* Bytes go to the part file, PATH.download. PATH.download.meta is its record (gf_resume.h). */
 #include "gf_download.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "gf_partial.h"
-#include "gf_path.h"
+#include "gf_response.h"
+#include "gf_resume.h"
 
 #define GFI_PARTIAL_SUFFIX ".download"
 #define GFI_META_SUFFIX ".download.meta"
 
-enum { GFI_VALIDATOR_ROOM = 256, GFI_META_ROOM = GFI_VALIDATOR_ROOM + 64 };
-
-typedef struct GfiDownloadDownload {
+typedef struct GfiDownloadState {
     GfiTransfer transfer;
     const char *path;
     char *partial_path, *meta_path;
+    GfSha256 sha256; /* Or empty. */
+    uint64_t size;   /* What the game said, or GFI_UNKNOWN_SIZE. */
     GfiPartial file;
-    uint64_t offset;                    /* Where this attempt asked to start. */
-    uint64_t total;                     /* Or GFI_UNKNOWN_SIZE. */
-    char validator[GFI_VALIDATOR_ROOM]; /* An ETag in its quotes, a date, or empty. */
-    char range_headers[GFI_META_ROOM];
-} GfiDownloadDownload;
+    GfiResume record;
+    bool resuming;   /* This exchange builds on the bytes in the part file. */
+    uint64_t offset; /* Where it asked to start. */
+    uint64_t repeat; /* Bytes from there that the part file has already. */
+    char range_headers[GFI_VERSION_ROOM + 64];
+} GfiDownloadState;
 
-static void gfi_fail_io(GfiDownloadDownload *download, const char *action, const char *path) {
+static void gfi_fail_io(GfiDownloadState *download, const char *action, const char *path) {
     gfi_transfer_fail(&download->transfer, GF_ERR_IO, "cannot %s %.800s: %s", action, path,
                       strerror(errno));
 }
 
-static bool gfi_is_validator(const char *text, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        if ((unsigned char)text[i] < ' ') {
-            return false;
-        }
-    }
-    return length > 0 && length < GFI_VALIDATOR_ROOM;
+static void gfi_fail_size(GfiDownloadState *download, const char *bound, uint64_t size) {
+    gfi_transfer_fail(&download->transfer, GF_ERR_CORRUPT,
+                      "the file has %s%" PRIu64 " bytes, but %" PRIu64 " were expected", bound,
+                      size, download->size);
 }
 
-/* Only a hash of the URL is kept, as it may hold a secret. */
-static size_t gfi_begin_meta(const GfiDownloadDownload *download, char *line) {
-    return (size_t)snprintf(line, GFI_META_ROOM, "%016" PRIx64 " ", gf_tag(download->transfer.url));
+static bool gfi_has_hash(const GfiDownloadState *download) {
+    return *download->sha256.hex != '\0';
 }
 
-static bool gfi_read_meta(GfiDownloadDownload *download) {
-    char line[GFI_META_ROOM] = "", expected[GFI_META_ROOM];
-    FILE *file = gfi_fopen(download->meta_path, "rb");
-    if (!file) {
-        return false;
-    }
-    size_t size = fread(line, 1, sizeof line - 1, file), start = gfi_begin_meta(download, expected);
-    fclose(file);
-    if (size <= start || line[size - 1] != '\n' || memcmp(line, expected, start) != 0) {
-        return false;
-    }
-    const char *at = line + start;
-    download->total = gfi_read_size(&at);
-    at += strspn(at, " ");
-    size_t length = (size_t)(line + size - 1 - at);
-    if (!gfi_is_validator(at, length)) {
-        return false;
-    }
-    snprintf(download->validator, GFI_VALIDATOR_ROOM, "%.*s", (int)length, at);
-    return true;
-}
-
-static void gfi_write_meta(GfiDownloadDownload *download) {
-    char start[GFI_META_ROOM];
-    gfi_begin_meta(download, start);
-    FILE *file = gfi_fopen(download->meta_path, "wb");
-    if (file) {
-        fprintf(file, "%s%" PRIu64 " %s\n", start, download->total, download->validator);
-    }
-    if (!file || fclose(file) != 0) {
+static void gfi_write_record(GfiDownloadState *download) {
+    if (*download->record.version && !gfi_resume_write(&download->record, download->meta_path)) {
         gfi_fail_io(download, "write", download->meta_path);
     }
 }
 
-/* The bytes go before the line does, so no crash leaves old bytes under a new line. */
-static void gfi_discard_partial(GfiDownloadDownload *download) {
+/* The bytes go before the record does, so no crash leaves old bytes under a new record. */
+static void gfi_discard_partial(GfiDownloadState *download) {
     if (!gfi_partial_empty(&download->file)) {
         gfi_fail_io(download, "empty", download->partial_path);
     }
     gfi_delete_file(download->meta_path);
 }
 
-static void gfi_download_prepare(GfiTransfer *transfer) {
-    GfiDownloadDownload *download = (GfiDownloadDownload *)transfer;
-    if (!download->file.is_open && !gfi_partial_open(&download->file, download->partial_path)) {
-        if (errno == EBUSY) {
-            gfi_transfer_fail(transfer, GF_ERR_BUSY, "another download is writing %.800s",
-                              download->path);
-        }
+/* ---- Before an exchange ---- */
+
+static bool gfi_download_open(GfiDownloadState *download) {
+    if (gfi_partial_open(&download->file, download->partial_path)) {
+        gfi_partial_guard(&download->file, download->path);
+    } else if (errno == EBUSY) {
+        gfi_transfer_fail(&download->transfer, GF_ERR_BUSY, "another download is writing %.800s",
+                          download->path);
+    } else {
         gfi_fail_io(download, "open", download->partial_path);
+    }
+    return download->file.is_open;
+}
+
+/* A hash will show up wrong bytes, so with one, any that were not meant for another hash are worth
+ * trying. Without one, they must be of this very resource. */
+static bool gfi_can_resume(const GfiDownloadState *download) {
+    const GfiResume *record = &download->record;
+    bool for_hash = gfi_starts_with(record->version, GFI_HASH_VERSION);
+    uint64_t size = download->file.size;
+    if (size == 0 || size > download->size || size > record->total) {
+        return false;
+    }
+    if (gfi_has_hash(download)) {
+        return !for_hash ||
+               !strcmp(record->version + strlen(GFI_HASH_VERSION), download->sha256.hex);
+    }
+    return *record->version && !for_hash &&
+           record->resource == gfi_resume_resource(&download->transfer);
+}
+
+static void gfi_download_prepare(GfiTransfer *transfer) {
+    GfiDownloadState *download = (GfiDownloadState *)transfer;
+    if (!download->file.is_open && !gfi_download_open(download)) {
         return;
     }
-    download->offset = download->file.size > 0 && gfi_read_meta(download) ? download->file.size : 0;
-    snprintf(download->range_headers, GFI_META_ROOM, "Range: bytes=%" PRIu64 "-%cIf-Range: %s",
-             download->offset, '\0', download->validator);
-    transfer->headers = download->range_headers;
-    transfer->header_count = download->offset > 0 ? 2 : 0;
-}
-
-/* Only a strong validator promises the same bytes. A file that was changed in the second of the
- * response could change again and keep its date. */
-static const char *gfi_strong_validator(const GfiTransfer *transfer) {
-    const char *tag = gfi_transfer_header(transfer, "ETag");
-    if (tag) {
-        return *tag == '"' ? tag : "";
+    uint64_t size = download->file.size;
+    download->record = gfi_resume_read(download->meta_path);
+    download->resuming = gfi_can_resume(download);
+    download->offset = download->repeat = 0;
+    if (!download->resuming) {
+        return;
     }
-    const char *changed = gfi_transfer_header(transfer, "Last-Modified");
-    const char *now = gfi_transfer_header(transfer, "Date");
-    return changed && !(now && strcmp(changed, now) == 0) ? changed : "";
+    /* A whole part file needs only its hash checked. Without a hash, asking for its last byte
+     * again shows whether the server still has this version. */
+    bool whole = size == download->size || size == download->record.total;
+    transfer->whole = whole && gfi_has_hash(download);
+    download->repeat = whole;
+    download->offset = size - download->repeat;
+    snprintf(download->range_headers, sizeof download->range_headers,
+             "Range: bytes=%" PRIu64 "-%cIf-Range: %s", download->offset, '\0',
+             download->record.version);
+    transfer->exchange.own_headers =
+        (GfiLines){download->range_headers, gfi_has_hash(download) ? 1 : 2};
 }
 
-/* Returns the whole file's size if the response is a range of it from `offset`. */
-static uint64_t gfi_range_total(const GfiDownloadDownload *download) {
-    const char *at = gfi_transfer_header(&download->transfer, "Content-Range");
-    if (!at || !gfi_starts_with(at, "bytes ")) {
+/* ---- The response ---- */
+
+/* Returns the whole file's size if the response is a range of it from `offset`. A range of encoded
+ * bytes is of no use. */
+static uint64_t gfi_range_total(const GfiDownloadState *download) {
+    const char *at = gfi_response_header(&download->transfer, "Content-Range");
+    if (!at || !gfi_starts_with(at, "bytes ") || download->transfer.exchange.encoded) {
         return GFI_UNKNOWN_SIZE;
     }
     at += strlen("bytes ");
@@ -129,90 +129,193 @@ static uint64_t gfi_range_total(const GfiDownloadDownload *download) {
     return gfi_read_size(&at);
 }
 
-/* Some servers honour Range and ignore If-Range. One that honours both may leave the date out. */
-static bool gfi_continues_partial(const GfiDownloadDownload *download, uint64_t total) {
-    bool is_tag = *download->validator == '"';
-    const char *now = gfi_transfer_header(&download->transfer, is_tag ? "ETag" : "Last-Modified");
-    bool same = now ? strcmp(now, download->validator) == 0 : !is_tag;
-    return same && total != GFI_UNKNOWN_SIZE &&
-           (download->total == total || download->total == GFI_UNKNOWN_SIZE);
+static bool gfi_continues_partial(const GfiDownloadState *download, uint64_t total) {
+    const GfiResume *record = &download->record;
+    if (total == GFI_UNKNOWN_SIZE || total < download->file.size) {
+        return false;
+    }
+    return gfi_has_hash(download) ||
+           (gfi_resume_matches(record, &download->transfer) &&
+            (record->total == total || record->total == GFI_UNKNOWN_SIZE));
 }
 
-static void gfi_begin_afresh(GfiDownloadDownload *download, uint64_t total) {
+/* The body is the file, or the rest of it. */
+static void gfi_begin_body(GfiDownloadState *download, uint64_t total) {
     GfiTransfer *transfer = &download->transfer;
-    if (total == GFI_UNKNOWN_SIZE && !transfer->framed) {
-        gfi_transfer_fail(transfer, GF_ERR_UNSUPPORTED,
-                          "the server sent no Content-Length, so a broken connection would pass "
-                          "for the end of the file");
+    GfiResume *record = &download->record;
+    bool knows_size = download->size != GFI_UNKNOWN_SIZE;
+    if (knows_size && total != GFI_UNKNOWN_SIZE && total != download->size) {
+        gfi_fail_size(download, "", total);
         return;
     }
-    const char *validator = gfi_strong_validator(transfer);
-    gfi_discard_partial(download);
-    download->offset = 0;
-    download->total = total;
-    if (transfer->error.code == GF_OK && gfi_is_validator(validator, strlen(validator))) {
-        snprintf(download->validator, GFI_VALIDATOR_ROOM, "%s", validator);
-        gfi_write_meta(download);
+    if (total == GFI_UNKNOWN_SIZE && !transfer->exchange.framed && !knows_size &&
+        !gfi_has_hash(download)) {
+        gfi_transfer_fail(transfer, GF_ERR_UNSUPPORTED,
+                          "the server sent no Content-Length, so a broken connection would pass "
+                          "for the end of the file; give the download a size or a hash");
+        return;
     }
+    if (!download->resuming) {
+        download->repeat = 0;
+        gfi_discard_partial(download);
+        gfi_resume_take_version(record, transfer);
+    }
+    if (gfi_has_hash(download)) {
+        snprintf(record->version, GFI_VERSION_ROOM, GFI_HASH_VERSION "%s", download->sha256.hex);
+    }
+    record->resource = gfi_resume_resource(transfer);
+    record->total = total;
+    if (transfer->error.code == GF_OK) {
+        gfi_write_record(download);
+    }
+    total = knows_size ? download->size : total;
+    transfer->progress.received = transfer->progress.resumed = download->file.size;
+    transfer->progress.total = total == GFI_UNKNOWN_SIZE ? 0 : total;
 }
 
 static void gfi_download_accept_response(GfiTransfer *transfer) {
-    GfiDownloadDownload *download = (GfiDownloadDownload *)transfer;
+    GfiDownloadState *download = (GfiDownloadState *)transfer;
     int status = transfer->progress.status;
-    bool resuming = download->offset > 0;
-    uint64_t total = status == 206 ? gfi_range_total(download) : gfi_transfer_length(transfer);
-    if (resuming && status == 206 && gfi_continues_partial(download, total)) {
-        download->total = total;
-    } else if (resuming && (status == 206 || status == 416)) {
+    /* Some servers send a range with status 200. */
+    bool is_range = status == 206 || (status == 200 && download->resuming &&
+                                      gfi_response_header(transfer, "Content-Range"));
+    uint64_t total = is_range ? gfi_range_total(download) : gfi_response_length(transfer);
+    bool continues = download->resuming && is_range && gfi_continues_partial(download, total);
+    if (download->resuming && status == 416 && gfi_has_hash(download)) {
+        transfer->whole = true; /* Or else the hash will say. */
+    } else if (download->resuming && !continues && (is_range || status == 416)) {
         gfi_discard_partial(download);
         transfer->again = true; /* With nothing to resume, so only once. */
     } else if (status == 200 || (status == 206 && total != GFI_UNKNOWN_SIZE)) {
-        gfi_begin_afresh(download, total);
+        download->resuming = continues;
+        gfi_begin_body(download, total);
     } else {
         gfi_transfer_fail_status(transfer);
-    }
-    if (transfer->error.code == GF_OK && !transfer->again) {
-        transfer->progress.received = transfer->progress.resumed = download->offset;
-        transfer->progress.total = download->total == GFI_UNKNOWN_SIZE ? 0 : download->total;
     }
 }
 
 static void gfi_download_write_body(GfiTransfer *transfer, const char *data, size_t size) {
-    GfiDownloadDownload *download = (GfiDownloadDownload *)transfer;
-    if (download->file.size + size > download->total) {
+    GfiDownloadState *download = (GfiDownloadState *)transfer;
+    size_t repeated = size < download->repeat ? size : (size_t)download->repeat;
+    uint64_t end = download->file.size + size - repeated;
+    download->repeat -= repeated;
+    if (end > download->record.total) {
         gfi_transfer_fail(transfer, GF_ERR_NETWORK,
                           "the server sent more than the %" PRIu64 " bytes that it announced",
-                          download->total);
+                          download->record.total);
         gfi_discard_partial(download);
-    } else if (!gfi_partial_write(&download->file, data, size)) {
+    } else if (end > download->size) {
+        gfi_fail_size(download, "at least ", end);
+        gfi_discard_partial(download);
+    } else if (!gfi_partial_write(&download->file, data + repeated, size - repeated)) {
         gfi_fail_io(download, "write", download->partial_path);
     }
     transfer->progress.received = download->file.size;
 }
 
-static void gfi_download_conclude(GfiTransfer *transfer) {
-    GfiDownloadDownload *download = (GfiDownloadDownload *)transfer;
-    GfiPartial *file = &download->file;
-    if (download->total != GFI_UNKNOWN_SIZE && file->size != download->total) {
+static void gfi_download_check_length(GfiTransfer *transfer) {
+    GfiDownloadState *download = (GfiDownloadState *)transfer;
+    uint64_t size = download->file.size, total = download->record.total;
+    if (total == GFI_UNKNOWN_SIZE && !transfer->exchange.framed) {
+        total = download->size;
+    }
+    if (!transfer->whole && total != GFI_UNKNOWN_SIZE && size != total) {
         gfi_transfer_fail(transfer, GF_ERR_NETWORK,
-                          "the response ended at byte %" PRIu64 " of %" PRIu64, file->size,
-                          download->total);
-    }
-    if (file->is_open && (transfer->error.code == GF_OK || file->size == 0)) {
-        gfi_delete_file(download->meta_path);
-    }
-    if (transfer->error.code == GF_OK) {
-        transfer->progress.total = file->size;
-        if (!gfi_partial_commit(file, download->partial_path, download->path)) {
-            gfi_fail_io(download, "replace", download->path);
+                          "the response ended at byte %" PRIu64 " of %" PRIu64, size, total);
+    } else if (download->size != GFI_UNKNOWN_SIZE && size != download->size) {
+        transfer->again = transfer->whole; /* Then it is not this server's file that is wrong. */
+        if (!transfer->again) {
+            gfi_fail_size(download, "", size);
+        }
+        gfi_discard_partial(download);
+    } else {
+        transfer->progress.received = transfer->progress.total = size;
+        if (transfer->whole) {
+            transfer->progress.resumed = size;
+        } else if (download->record.total != size) { /* In case it cannot be put in place. */
+            download->record.total = size;
+            gfi_write_record(download);
         }
     }
-    gfi_partial_close(file, download->partial_path);
 }
 
-static const GfiTransferKind gfi_download_kind = {true, gfi_download_prepare,
-                                                  gfi_download_accept_response,
-                                                  gfi_download_write_body, gfi_download_conclude};
+/* ---- Storing, on a thread of its own ---- */
+
+/* Reads back what is on disk, so that the bytes of earlier runs count too. */
+static bool gfi_hash_partial(GfiDownloadState *download, GfSha256 *hash) {
+    char piece[512 * GFI_SHA256_BLOCK];
+    GfiHasher hasher = gfi_hasher_begin();
+    while (!gfi_transfer_stopped(&download->transfer)) {
+        uint64_t left = download->file.size - hasher.size;
+        size_t size = left < sizeof piece ? (size_t)left : sizeof piece;
+        if (!gfi_partial_read(&download->file, hasher.size, piece, size)) {
+            gfi_fail_io(download, "read", download->partial_path);
+            return false;
+        }
+        if (size == left) {
+            *hash = gfi_hasher_end(&hasher, piece, size);
+            return true;
+        }
+        gfi_hasher_add(&hasher, piece, size);
+    }
+    return false;
+}
+
+static bool gfi_check_hash(GfiDownloadState *download) {
+    GfSha256 hash;
+    if (!gfi_hash_partial(download, &hash)) {
+        return false;
+    }
+    if (strcmp(hash.hex, download->sha256.hex) == 0) {
+        return true;
+    }
+    if (download->resuming) {
+        download->transfer.again = true; /* The old bytes may be the wrong ones. */
+    } else {
+        gfi_transfer_fail(&download->transfer, GF_ERR_CORRUPT,
+                          "the file's SHA-256 is %s, but %s was expected", hash.hex,
+                          download->sha256.hex);
+    }
+    gfi_discard_partial(download);
+    return false;
+}
+
+static void gfi_download_store(GfiTransfer *transfer) {
+    GfiDownloadState *download = (GfiDownloadState *)transfer;
+    if (gfi_has_hash(download) && !gfi_check_hash(download)) {
+        return;
+    }
+    if (!gfi_partial_flush(&download->file)) {
+        gfi_fail_io(download, "flush", download->partial_path);
+        gfi_discard_partial(download); /* The system may have dropped any of its bytes. */
+    } else if (gfi_transfer_stopped(transfer)) {
+        return;
+    } else if (gfi_partial_replace(&download->file, download->partial_path, download->path)) {
+        gfi_delete_file(download->meta_path);
+    } else {
+        gfi_fail_io(download, "replace", download->path);
+    }
+}
+
+static void gfi_download_conclude(GfiTransfer *transfer) {
+    GfiDownloadState *download = (GfiDownloadState *)transfer;
+    if (download->file.is_open && download->file.size == 0) {
+        gfi_delete_file(download->meta_path);
+    }
+    gfi_partial_close(&download->file, download->partial_path);
+}
+
+/* A patch may be thousands of small files, and asking for a file twice does no harm. */
+static const GfiTransferKind gfi_download_kind = {.times_silence = true,
+                                                  .keeps_connections = true,
+                                                  .prepare = gfi_download_prepare,
+                                                  .accept = gfi_download_accept_response,
+                                                  .write = gfi_download_write_body,
+                                                  .check = gfi_download_check_length,
+                                                  .store = gfi_download_store,
+                                                  .conclude = gfi_download_conclude};
+
+/* ---- The updating thread ---- */
 
 static char *gfi_put_path(char **cursor, const char *path, const char *suffix) {
     char *copy = gfi_put_text(cursor, path);
@@ -221,29 +324,62 @@ static char *gfi_put_path(char **cursor, const char *path, const char *suffix) {
     return copy;
 }
 
-bool gfi_download_init(GfiNetwork *network, GfDownload *download, const char *url,
-                       const char *path) {
-    if (!url || !path) {
-        gfi_report(&network->host, GF_ERR_INVALID_ARGUMENT, "a download needs a URL and a path");
-        return false;
+static void gfi_copy_hash(GfiDownloadState *download, const char *text) {
+    size_t digits = sizeof download->sha256.hex - 1;
+    if (strspn(text, "0123456789abcdefABCDEF") != digits || text[digits]) {
+        gfi_transfer_fail(&download->transfer, GF_ERR_INVALID_ARGUMENT,
+                          "sha256 must be 64 hex digits and nothing else, not '%.100s'", text);
+        return;
     }
-    char *cursor;
-    size_t length = strlen(path);
-    GfiTransfer *transfer =
-        gfi_transfer_new(&network->host, &gfi_download_kind, sizeof(GfiDownloadDownload), url,
-                         3 * (length + sizeof GFI_META_SUFFIX), &cursor);
-    if (!transfer) {
-        return false;
+    for (size_t i = 0; i < digits; i++) {
+        download->sha256.hex[i] = (char)(text[i] | 0x20); /* Small letters; digits have the bit. */
     }
-    GfiDownloadDownload *state = (GfiDownloadDownload *)transfer;
-    state->path = gfi_put_path(&cursor, path, "");
-    state->partial_path = gfi_put_path(&cursor, path, GFI_PARTIAL_SUFFIX);
-    state->meta_path = gfi_put_path(&cursor, path, GFI_META_SUFFIX);
-    if (length == 0 || path[length - 1] == '/') {
+}
+
+static void gfi_download_copy(GfiDownloadState *download, char *cursor, const char *path,
+                              const GfDownloadDesc *desc) {
+    GfiTransfer *transfer = &download->transfer;
+    download->path = gfi_put_path(&cursor, path, "");
+    download->partial_path = gfi_put_path(&cursor, path, GFI_PARTIAL_SUFFIX);
+    download->meta_path = gfi_put_path(&cursor, path, GFI_META_SUFFIX);
+    if (!*path || path[strlen(path) - 1] == '/') {
         gfi_transfer_fail(transfer, GF_ERR_INVALID_ARGUMENT, "the path '%.800s' names no file",
                           path);
     }
-    *download = (GfDownload){.url = transfer->url, .path = state->path, .transfer_ = transfer};
+    gfi_headers_copy(transfer, &cursor, desc->headers, desc->header_count);
+    if (gfi_headers_have(transfer, "Range") || gfi_headers_have(transfer, "If-Range")) {
+        gfi_transfer_fail(transfer, GF_ERR_INVALID_ARGUMENT,
+                          "a download sets Range and If-Range itself, so leave them out");
+    }
+    if (desc->sha256) {
+        gfi_copy_hash(download, desc->sha256);
+    }
+    download->size = desc->size ? desc->size : GFI_UNKNOWN_SIZE;
+    transfer->retries = desc->retries;
+    transfer->progress.total = desc->size;
+    transfer->seen = transfer->shown = transfer->progress;
+}
+
+bool gfi_download_init(GfiNetwork *network, GfDownload *download, const char *url, const char *path,
+                       const GfDownloadDesc *desc) {
+    GfDownloadDesc given = desc ? *desc : (GfDownloadDesc){0};
+    size_t header_room = gfi_headers_measure(given.headers, given.header_count);
+    if (!url || !path || header_room == SIZE_MAX) {
+        gfi_report(&network->host, GF_ERR_INVALID_ARGUMENT,
+                   "a download needs a URL and a path, and the headers that its desc counts");
+        return false;
+    }
+    char *cursor;
+    size_t room = 3 * (strlen(path) + sizeof GFI_META_SUFFIX) + header_room;
+    GfiTransfer *transfer = gfi_transfer_new(&network->host, &gfi_download_kind,
+                                             sizeof(GfiDownloadState), url, room, &cursor);
+    if (!transfer) {
+        return false;
+    }
+    GfiDownloadState *state = (GfiDownloadState *)transfer;
+    gfi_download_copy(state, cursor, path, &given);
+    *download = (GfDownload){
+        .url = transfer->url, .path = state->path, .total = given.size, .transfer_ = transfer};
     return true;
 }
 
@@ -271,6 +407,7 @@ GfiEvent gfi_download_poll(GfiNetwork *network, GfDownload *download, float real
     download->received = seen->received;
     download->total = seen->total;
     download->status = seen->status;
+    download->retried = seen->retried;
     return event;
 }
 

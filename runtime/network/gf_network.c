@@ -6,6 +6,9 @@
 #include <signal.h>
 #include <string.h>
 
+#include "gf_attempt.h"
+#include "gf_seconds.h"
+
 /* ---- The network thread ---- */
 
 /* Writing to a closed socket must not end the game, and its own handlers are not ours to change. */
@@ -18,72 +21,193 @@ static void gfi_block_broken_pipes(void) {
 #endif
 }
 
-static void gfi_begin_attempt(GfiNetwork *network, GfiTransfer *transfer) {
-    transfer->head_ended = transfer->accepted = transfer->again = false;
-    if (transfer->kind->prepare) {
-        transfer->kind->prepare(transfer);
-    }
-    if (transfer->error.code == GF_OK) {
-        network->http->add(network->client, transfer, network->ca_file);
-    }
-    transfer->ended = transfer->error.code != GF_OK;
+static void gfi_run_storer(void *argument) {
+    GfiTransfer *transfer = argument;
+    transfer->kind->store(transfer);
+    gfi_atomic_store(&transfer->stored, 1);
+    transfer->network->http->wake(transfer->network->client);
 }
 
-/* Returns whether the transfer is over. Only a timeout is ever heard of; the other reason to stop
- * is that the task is gone. */
-static bool gfi_network_settle(GfiNetwork *network, GfiTransfer *transfer) {
-    if (gfi_atomic_load(&transfer->stop)) {
-        gfi_transfer_fail(transfer, GF_ERR_TIMEOUT,
-                          transfer->kind->times_silence ? "the server was silent for %g seconds"
-                                                        : "the request took over %g seconds",
-                          network->timeout);
-        transfer->ended = true;
+static void gfi_begin_storing(GfiTransfer *transfer) {
+    transfer->stored = 0;
+    transfer->phase = GFI_TRANSFER_STORING;
+    if (!gfi_thread_start(&transfer->storer, gfi_run_storer, transfer)) {
+        gfi_transfer_fail(transfer, GF_ERR_OUT_OF_MEMORY,
+                          "no thread could start to store the file");
+        transfer->phase = GFI_TRANSFER_OVER;
     }
-    while (transfer->ended) {
-        network->http->remove(network->client, transfer);
-        gfi_transfer_accept(transfer);
-        if (!transfer->again || transfer->error.code != GF_OK) {
-            if (!transfer->accepted) {
-                gfi_transfer_fail(transfer, GF_ERR_TIMEOUT, "the response came too late");
-            }
-            transfer->kind->conclude(transfer);
+}
+
+static void gfi_wait_for_attempt(GfiTransfer *transfer, double seconds) {
+    gfi_attempt_reset(transfer);
+    transfer->wake_at = gfi_seconds() + seconds;
+    transfer->phase = GFI_TRANSFER_WAITING;
+}
+
+static void gfi_retry_or_give_up(GfiNetwork *network, GfiTransfer *transfer) {
+    double delay = gfi_attempt_delay(transfer, network->http);
+    if (delay < 0) {
+        transfer->phase = GFI_TRANSFER_OVER;
+    } else {
+        transfer->progress.retried++;
+        gfi_wait_for_attempt(transfer, delay);
+    }
+}
+
+/* Such a download keeps its file locked until the disk has answered. */
+static bool gfi_removed_one_is_storing(const GfiNetwork *network) {
+    for (const GfiTransfer *each = network->active; each; each = each->next) {
+        if (each->phase == GFI_TRANSFER_STORING && gfi_atomic_load(&each->stop)) {
             return true;
         }
-        gfi_begin_attempt(network, transfer);
     }
     return false;
 }
 
-static void gfi_settle_all(GfiNetwork *network) {
-    for (GfiTransfer **link = &network->active; *link;) {
-        GfiTransfer *transfer = *link;
-        if (gfi_network_settle(network, transfer)) {
-            *link = transfer->next;
-            gfi_atomic_store(&transfer->finished, 1);
-        } else {
-            gfi_mutex_lock(&network->mutex);
-            transfer->shown = transfer->progress;
-            gfi_mutex_unlock(&network->mutex);
-            link = &transfer->next;
-        }
+static void gfi_begin_exchange(GfiNetwork *network, GfiTransfer *transfer) {
+    transfer->exchange = (GfiExchange){0};
+    transfer->progress.heard++;
+    if (transfer->route.redirects == 0) {
+        transfer->progress.status = 0;
+    }
+    if (transfer->kind->prepare) {
+        transfer->kind->prepare(transfer);
+    }
+    if (transfer->error.code == GF_ERR_BUSY && gfi_removed_one_is_storing(network)) {
+        gfi_wait_for_attempt(transfer, 0.01);
+        return;
+    }
+    if (transfer->error.code == GF_OK && !transfer->whole) {
+        network->http->add(network->client, transfer);
+    }
+    transfer->exchange.ended = transfer->error.code != GF_OK || transfer->whole;
+    transfer->phase = GFI_TRANSFER_EXCHANGING;
+}
+
+static void gfi_end_exchange(GfiNetwork *network, GfiTransfer *transfer) {
+    const GfiExchange *exchange = &transfer->exchange;
+    network->http->remove(network->client, transfer);
+    if (!exchange->answered && !transfer->whole) {
+        gfi_transfer_fail(transfer, GF_ERR_NETWORK,
+                          "the connection closed inside the response's headers");
+    }
+    if (transfer->error.code == GF_OK && exchange->redirected) {
+        gfi_attempt_follow(transfer, network->http);
+    } else if (transfer->error.code == GF_OK && !transfer->again) {
+        transfer->kind->check(transfer);
+    }
+    if (transfer->error.code != GF_OK) {
+        gfi_retry_or_give_up(network, transfer);
+    } else if (exchange->redirected) {
+        transfer->phase = GFI_TRANSFER_WAITING;
+    } else if (transfer->again) {
+        gfi_wait_for_attempt(transfer, 0);
+    } else if (transfer->kind->store) {
+        gfi_begin_storing(transfer);
+    } else {
+        transfer->phase = GFI_TRANSFER_OVER;
     }
 }
 
-static void gfi_begin_all(GfiNetwork *network, GfiTransfer *newest) {
-    GfiTransfer *oldest = NULL;
-    for (GfiTransfer *next; newest; newest = next) {
-        next = newest->next;
-        newest->next = oldest;
-        oldest = newest;
+static void gfi_end_storing(GfiTransfer *transfer) {
+    gfi_thread_join(&transfer->storer);
+    if (transfer->error.code == GF_OK && transfer->again) {
+        gfi_wait_for_attempt(transfer, 0);
+    } else {
+        transfer->phase = GFI_TRANSFER_OVER;
     }
-    for (GfiTransfer *next; oldest; oldest = next) {
-        next = oldest->next;
-        oldest->next = network->active;
-        network->active = oldest;
-        if (!gfi_atomic_load(&oldest->stop)) {
-            gfi_begin_attempt(network, oldest);
+}
+
+/* The updating thread says when the time is up. But this thread may not have been listening, so
+ * it counts only if the client has run since then, and the server has still not been heard. */
+static bool gfi_timed_out(const GfiNetwork *network, GfiTransfer *transfer) {
+    bool silence = transfer->kind->times_silence;
+    bool late = silence ? transfer->doubted == transfer->progress.heard : transfer->doubted != 0;
+    if (late) {
+        gfi_transfer_fail(transfer, GF_ERR_TIMEOUT,
+                          silence ? "the server was silent for %g seconds"
+                                  : "the request took over %g seconds",
+                          network->timeout);
+    }
+    return late;
+}
+
+/* Moves a transfer to its next phase. Returns false if it must wait. */
+static bool gfi_transfer_step(GfiNetwork *network, GfiTransfer *transfer) {
+    switch (transfer->phase) {
+    case GFI_TRANSFER_WAITING:
+        if (gfi_transfer_stopped(transfer)) {
+            transfer->phase = GFI_TRANSFER_OVER;
+        } else if (gfi_seconds() >= transfer->wake_at) {
+            gfi_begin_exchange(network, transfer);
+        } else {
+            return false;
         }
+        return true;
+    case GFI_TRANSFER_EXCHANGING:
+        if (gfi_transfer_stopped(transfer) || transfer->exchange.ended ||
+            gfi_timed_out(network, transfer)) {
+            gfi_end_exchange(network, transfer);
+            return true;
+        }
+        return false;
+    case GFI_TRANSFER_STORING:
+        if (gfi_atomic_load(&transfer->stored)) {
+            gfi_end_storing(transfer);
+            return true;
+        }
+        return false;
+    default:
+        return false;
     }
+}
+
+/* Returns the seconds until a transfer that waits is due, and at most 1. */
+static double gfi_step_all(GfiNetwork *network) {
+    double now = gfi_seconds(), due = now + 1;
+    for (GfiTransfer **link = &network->active; *link;) {
+        GfiTransfer *transfer = *link;
+        while (gfi_transfer_step(network, transfer)) {
+        }
+        if (transfer->phase == GFI_TRANSFER_OVER) {
+            if (transfer->kind->conclude) {
+                transfer->kind->conclude(transfer);
+            }
+            *link = transfer->next;
+            gfi_atomic_store(&transfer->finished, 1);
+            continue;
+        }
+        if (transfer->phase == GFI_TRANSFER_WAITING && transfer->wake_at < due) {
+            due = transfer->wake_at;
+        }
+        link = &transfer->next;
+    }
+    return due > now ? due - now : 0;
+}
+
+/* The new transfers go last, oldest first. So a removed download has closed its file before the
+ * one that was added after it opens that file. */
+static void gfi_take_news(GfiNetwork *network) {
+    GfiTransfer **end = &network->active;
+    for (; *end; end = &(*end)->next) {
+        (*end)->doubted = (*end)->overdue;
+    }
+    while (network->submitted) {
+        GfiTransfer *newest = network->submitted;
+        network->submitted = newest->next;
+        newest->next = *end;
+        *end = newest;
+    }
+}
+
+/* If this thread was held up for long, as by a slow disk, the servers had no fair chance. */
+static void gfi_show_progress(GfiNetwork *network, double busy_seconds) {
+    gfi_mutex_lock(&network->mutex);
+    for (GfiTransfer *each = network->active; each; each = each->next) {
+        each->progress.heard += busy_seconds > network->timeout / 2;
+        each->shown = each->progress;
+    }
+    gfi_mutex_unlock(&network->mutex);
 }
 
 static void gfi_run_network(void *argument) {
@@ -91,20 +215,17 @@ static void gfi_run_network(void *argument) {
     gfi_block_broken_pipes();
     for (;;) {
         gfi_mutex_lock(&network->mutex);
-        GfiTransfer *submitted = network->submitted;
+        gfi_take_news(network);
         bool closing = network->closing;
-        network->submitted = NULL;
         gfi_mutex_unlock(&network->mutex);
-        /* Stopping comes first, so that a cancelled download has closed the file that the next
-         * one opens. */
-        gfi_settle_all(network);
-        if (closing) {
+        double began = gfi_seconds();
+        network->http->run(network->client);
+        double idle = gfi_step_all(network);
+        if (closing && !network->active) {
             return;
         }
-        gfi_begin_all(network, submitted);
-        network->http->run(network->client);
-        gfi_settle_all(network);
-        network->http->wait(network->client);
+        gfi_show_progress(network, gfi_seconds() - began);
+        network->http->wait(network->client, idle);
     }
 }
 
@@ -139,7 +260,7 @@ GfResult gfi_network_init(GfiNetwork *network, const GfiTasks *tasks, const GfTa
                           const GfiHttp *http) {
     GfTasksConfig given = config ? *config : (GfTasksConfig){0};
     network->host = tasks->slab.host;
-    if (!(given.timeout_seconds >= 0)) {
+    if (gfi_seconds_nan(given.timeout_seconds) || given.timeout_seconds < 0) {
         return gfi_report(&network->host, GF_ERR_INVALID_ARGUMENT,
                           "config.timeout_seconds must be 0 or more");
     }
@@ -195,17 +316,12 @@ void gfi_network_submit(GfiNetwork *network, GfiTransfer *transfer) {
         return;
     }
     transfer->submitted = true;
+    transfer->network = network;
     gfi_mutex_lock(&network->mutex);
     transfer->next = network->submitted;
     network->submitted = transfer;
     gfi_mutex_unlock(&network->mutex);
     network->http->wake(network->client);
-}
-
-static void gfi_network_stop(GfiNetwork *network, GfiTransfer *transfer) {
-    if (gfi_atomic_replace(&transfer->stop, 0, 1)) {
-        network->http->wake(network->client);
-    }
 }
 
 GfiEvent gfi_network_poll(GfiNetwork *network, GfiTransfer *transfer, float real_dt,
@@ -217,18 +333,23 @@ GfiEvent gfi_network_poll(GfiNetwork *network, GfiTransfer *transfer, float real
         return error->code == GF_OK ? GFI_EVENT_SUCCESS : GFI_EVENT_FAILURE;
     }
     gfi_mutex_lock(&network->mutex);
+    const GfiTransferProgress *seen = &transfer->seen;
     transfer->seen = transfer->shown;
-    gfi_mutex_unlock(&network->mutex);
-    if (transfer->kind->times_silence && transfer->seen.heard != before.heard) {
+    if (transfer->kind->times_silence && seen->heard != before.heard) {
         transfer->waited = 0;
-    } else if (real_dt > 0) {
+    } else if (gfi_seconds_positive(real_dt)) {
         transfer->waited += real_dt;
     }
-    /* The failure waits for the thread to agree, so that nothing is written after it. */
-    if (transfer->waited >= network->timeout) {
-        gfi_network_stop(network, transfer);
+    bool ran_out = transfer->waited >= network->timeout && transfer->overdue != seen->heard;
+    if (ran_out) {
+        transfer->overdue = seen->heard;
     }
-    bool moved = transfer->seen.received != before.received || transfer->seen.total != before.total;
+    gfi_mutex_unlock(&network->mutex);
+    if (ran_out) {
+        network->http->wake(network->client);
+    }
+    bool moved = seen->received != before.received || seen->total != before.total ||
+                 seen->retried != before.retried;
     return moved ? GFI_EVENT_PROGRESS : GFI_EVENT_NONE;
 }
 
@@ -239,5 +360,6 @@ void gfi_network_drop(GfiNetwork *network, GfiTransfer *transfer) {
     }
     transfer->next_dropped = network->dropped;
     network->dropped = transfer;
-    gfi_network_stop(network, transfer);
+    gfi_atomic_store(&transfer->stop, 1);
+    network->http->wake(network->client);
 }

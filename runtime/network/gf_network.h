@@ -1,28 +1,13 @@
-/* Internal: a task pool's network thread. Lookups, TLS and the disk all happen there, so that the
+/* Internal: a task pool's network thread. Lookups, TLS and writing all happen there, so that the
  * updating thread only ever waits for a short lock. */
 #ifndef GF_NETWORK_H
 #define GF_NETWORK_H
 
 #include "gf_agent.h"
+#include "gf_http.h"
 #include "gf_thread.h"
-#include "gf_transfer.h"
 
 GFI_BEGIN_C
-
-/* An HTTP client. Only open, close and wake are called from the updating thread. */
-typedef struct GfiHttp {
-    void *(*open)(void);
-    void (*close)(void *client);
-    /* Begins an attempt, or fails the transfer. */
-    void (*add)(void *client, GfiTransfer *transfer, const char *ca_file);
-    /* Follows every add. */
-    void (*remove)(void *client, GfiTransfer *transfer);
-    /* Moves what can move now, and sets `ended` on the transfers that are over. */
-    void (*run)(void *client);
-    /* Sleeps until there is something to run, or until a wake, even an earlier one. */
-    void (*wait)(void *client);
-    void (*wake)(void *client);
-} GfiHttp;
 
 typedef struct GfiNetwork {
     GfiHost host;

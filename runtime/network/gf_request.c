@@ -2,13 +2,15 @@
 
 #include <string.h>
 
-typedef struct GfiRequestRequest {
+#include "gf_response.h"
+
+typedef struct GfiRequestState {
     GfiTransfer transfer;
     size_t max_size;
-} GfiRequestRequest;
+} GfiRequestState;
 
 static bool gfi_request_fits(GfiTransfer *transfer, uint64_t size) {
-    size_t max_size = ((GfiRequestRequest *)transfer)->max_size;
+    size_t max_size = ((GfiRequestState *)transfer)->max_size;
     if (size > max_size) {
         gfi_transfer_fail(transfer, GF_ERR_LIMIT,
                           "the response is longer than max_response_size, %zu bytes", max_size);
@@ -17,9 +19,8 @@ static bool gfi_request_fits(GfiTransfer *transfer, uint64_t size) {
 }
 
 static void gfi_request_accept_response(GfiTransfer *transfer) {
-    uint64_t length = gfi_transfer_length(transfer);
-    /* With 304, the length is that of a body which is not sent. */
-    if (length != GFI_UNKNOWN_SIZE && transfer->progress.status != 304 &&
+    uint64_t length = gfi_response_length(transfer);
+    if (length != GFI_UNKNOWN_SIZE && gfi_response_has_body(transfer) &&
         gfi_request_fits(transfer, length)) {
         transfer->progress.total = length;
     }
@@ -32,70 +33,57 @@ static void gfi_request_write_body(GfiTransfer *transfer, const char *data, size
     }
 }
 
-static void gfi_request_conclude(GfiTransfer *transfer) {
-    if (transfer->error.code == GF_OK) {
-        transfer->progress.total = transfer->progress.received;
-    }
+static void gfi_request_check(GfiTransfer *transfer) {
+    transfer->progress.total = transfer->progress.received;
     if (transfer->progress.status >= 400) {
         gfi_transfer_fail_status(transfer);
     }
 }
 
-static const GfiTransferKind gfi_request_kind = {false, NULL, gfi_request_accept_response,
-                                                 gfi_request_write_body, gfi_request_conclude};
+static const GfiTransferKind gfi_request_kind = {.accept = gfi_request_accept_response,
+                                                 .write = gfi_request_write_body,
+                                                 .check = gfi_request_check};
 
-static const char *gfi_header_fault(GfHeader header) {
-    static const char token[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-                                "0123456789!#$%&'*+-.^_`|~";
-    if (!*header.name || header.name[strspn(header.name, token)]) {
-        return "its name must be letters, digits and marks such as '-', with no colon or space";
+static const char *gfi_method_fault(const char *method, bool has_body) {
+    if (!gfi_is_http_token(method) || strpbrk(method, "abcdefghijklmnopqrstuvwxyz")) {
+        return "it must be one word in capitals, such as PUT";
     }
-    if (gfi_same_word(header.name, "Content-Length") ||
-        gfi_same_word(header.name, "Transfer-Encoding")) {
-        return "it follows from the body, so leave it out";
+    if (strcmp(method, "CONNECT") == 0) {
+        return "a request cannot open a tunnel";
     }
-    for (const char *at = header.value; *at; at++) {
-        if (((unsigned char)*at < ' ' && *at != '\t') || *at == 0x7F) {
-            return "its value has a line break or another control character";
-        }
-    }
-    return NULL;
+    return has_body && strcmp(method, "HEAD") == 0 ? "it cannot have a body" : NULL;
 }
 
-/* "Name;" is how a client is told to send an empty header, as "Name:" tells it to send none. */
-static void gfi_put_header(GfiTransfer *transfer, char **cursor, GfHeader header) {
-    const char *fault = gfi_header_fault(header),
-               *value = header.value + strspn(header.value, " \t");
+static void gfi_request_copy(GfiTransfer *transfer, char *cursor, const GfRequestDesc *desc) {
+    const char *method = desc->method, *fault = gfi_method_fault(method, desc->body != NULL);
     if (fault) {
-        gfi_transfer_fail(transfer, GF_ERR_INVALID_ARGUMENT, "header '%.100s': %s", header.name,
-                          fault);
+        gfi_transfer_fail(transfer, GF_ERR_INVALID_ARGUMENT, "method '%.100s': %s", method, fault);
     }
-    gfi_put_text(cursor, header.name);
-    --*cursor;
-    gfi_put_text(cursor, *value ? ": " : ";");
-    --*cursor;
-    gfi_put_text(cursor, value);
+    transfer->method = gfi_put_text(&cursor, method);
+    gfi_headers_copy(transfer, &cursor, desc->headers, desc->header_count);
+    transfer->body_size = desc->body_size;
+    if (desc->body) {
+        transfer->body = memcpy(cursor, desc->body, desc->body_size);
+    } else if (!strcmp(method, "POST") || !strcmp(method, "PUT") || !strcmp(method, "PATCH")) {
+        transfer->body = ""; /* RFC 9110 8.6: these have a Content-Length, even if it is 0. */
+    }
 }
 
 /* Returns the room that a copy needs, or SIZE_MAX if something is NULL that may not be. */
 static size_t gfi_request_measure(const GfRequestDesc *desc) {
-    if ((!desc->body && desc->body_size) || (!desc->headers && desc->header_count) ||
-        desc->body_size > PTRDIFF_MAX) {
+    size_t headers = gfi_headers_measure(desc->headers, desc->header_count);
+    if ((!desc->body && desc->body_size) || desc->body_size > PTRDIFF_MAX || headers == SIZE_MAX) {
         return SIZE_MAX;
     }
-    size_t size = desc->body_size;
-    for (size_t i = 0; i < desc->header_count; i++) {
-        if (!desc->headers[i].name || !desc->headers[i].value) {
-            return SIZE_MAX;
-        }
-        size += strlen(desc->headers[i].name) + sizeof ": " + strlen(desc->headers[i].value);
-    }
-    return size;
+    return strlen(desc->method) + 1 + headers + desc->body_size;
 }
 
 bool gfi_request_init(GfiNetwork *network, GfRequest *request, const char *url,
                       const GfRequestDesc *desc) {
     GfRequestDesc given = desc ? *desc : (GfRequestDesc){0};
+    if (!given.method) {
+        given.method = given.body ? "POST" : "GET";
+    }
     size_t size = gfi_request_measure(&given);
     if (!url || size == SIZE_MAX) {
         gfi_report(&network->host, GF_ERR_INVALID_ARGUMENT,
@@ -104,18 +92,12 @@ bool gfi_request_init(GfiNetwork *network, GfRequest *request, const char *url,
     }
     char *cursor;
     GfiTransfer *transfer = gfi_transfer_new(&network->host, &gfi_request_kind,
-                                             sizeof(GfiRequestRequest), url, size, &cursor);
+                                             sizeof(GfiRequestState), url, size, &cursor);
     if (!transfer) {
         return false;
     }
-    ((GfiRequestRequest *)transfer)->max_size = network->max_response_size;
-    transfer->headers = cursor;
-    transfer->header_count = given.header_count;
-    for (size_t i = 0; i < given.header_count; i++) {
-        gfi_put_header(transfer, &cursor, given.headers[i]);
-    }
-    transfer->body = given.body ? memcpy(cursor, given.body, given.body_size) : NULL;
-    transfer->body_size = given.body_size;
+    ((GfiRequestState *)transfer)->max_size = network->max_response_size;
+    gfi_request_copy(transfer, cursor, &given);
     *request = (GfRequest){.url = transfer->url, .response = "", .transfer_ = transfer};
     return true;
 }
@@ -140,7 +122,13 @@ GfiEvent gfi_request_poll(GfiNetwork *network, GfRequest *request, float real_dt
 }
 
 const char *gf_request_header(const GfRequest *request, const char *name) {
-    return request->answered_ && name ? gfi_transfer_header(request->transfer_, name) : NULL;
+    if (!request->answered_ || !name) {
+        return NULL;
+    }
+    bool undone =
+        request->transfer_->exchange.encoded &&
+        (gfi_same_word(name, "Content-Encoding") || gfi_same_word(name, "Content-Length"));
+    return undone ? NULL : gfi_response_header(request->transfer_, name);
 }
 
 void gfi_request_destroy(GfiNetwork *network, GfRequest *request) {

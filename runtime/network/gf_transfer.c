@@ -6,7 +6,6 @@
 
 #include "gf_agent.h"
 #include "gf_text.h"
-#include "gf_thread.h"
 
 static const GfiHost gfi_c_heap = {.context = NULL};
 
@@ -56,6 +55,22 @@ bool gfi_transfer_is_secure(const GfiTransfer *transfer) {
     return gfi_starts_with(transfer->url, "https://");
 }
 
+bool gfi_transfer_stopped(GfiTransfer *transfer) {
+    bool stopped = gfi_atomic_load(&transfer->stop);
+    if (stopped) {
+        gfi_transfer_fail(transfer, GF_ERR_STALE, "the task was removed");
+    }
+    return stopped;
+}
+
+const char *gfi_transfer_url(const GfiTransfer *transfer) {
+    return transfer->route.url.size ? transfer->route.url.data : transfer->url;
+}
+
+const char *gfi_transfer_method(const GfiTransfer *transfer) {
+    return transfer->route.became_get ? "GET" : transfer->method;
+}
+
 static void gfi_check_url(GfiTransfer *transfer) {
     if (!gfi_starts_with(transfer->url, "http://") && !gfi_transfer_is_secure(transfer)) {
         gfi_transfer_fail(transfer, GF_ERR_INVALID_ARGUMENT,
@@ -83,6 +98,7 @@ GfiTransfer *gfi_transfer_new(const GfiHost *host, const GfiTransferKind *kind, 
         transfer->kind = kind;
         transfer->block_size = block_size;
         transfer->url = gfi_put_text(cursor, url);
+        transfer->method = "GET";
         gfi_check_url(transfer);
     }
     return transfer;
@@ -91,6 +107,7 @@ GfiTransfer *gfi_transfer_new(const GfiHost *host, const GfiTransferKind *kind, 
 void gfi_transfer_free(const GfiHost *host, GfiTransfer *transfer) {
     gfi_free(&gfi_c_heap, transfer->head.data, transfer->head.room);
     gfi_free(&gfi_c_heap, transfer->response.data, transfer->response.room);
+    gfi_free(&gfi_c_heap, transfer->route.url.data, transfer->route.url.room);
     gfi_free(host, transfer, transfer->block_size);
 }
 
@@ -112,102 +129,4 @@ void gfi_transfer_append(GfiTransfer *transfer, GfiText *text, const char *data,
     memcpy(text->data + text->size, data, size);
     text->size += size;
     text->data[text->size] = '\0';
-}
-
-const char *gfi_transfer_header(const GfiTransfer *transfer, const char *name) {
-    for (size_t at = 0; at < transfer->head.size;) {
-        const char *key = transfer->head.data + at, *value = key + strlen(key) + 1;
-        if (gfi_same_word(key, name)) {
-            return value;
-        }
-        at = (size_t)(value - transfer->head.data) + strlen(value) + 1;
-    }
-    return NULL;
-}
-
-uint64_t gfi_transfer_length(const GfiTransfer *transfer) {
-    const char *text = gfi_transfer_header(transfer, "Content-Length");
-    bool applies = text && !gfi_transfer_header(transfer, "Transfer-Encoding");
-    return applies ? gfi_read_size(&text) : GFI_UNKNOWN_SIZE;
-}
-
-static bool gfi_is_blank(char letter) {
-    return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
-}
-
-static void gfi_begin_response(GfiTransfer *transfer, const char *line, size_t size) {
-    char copy[32];
-    snprintf(copy, sizeof copy, "%.*s", (int)size, line);
-    const char *digits = copy + strcspn(copy, " ");
-    digits += strspn(digits, " ");
-    uint64_t status = gfi_read_size(&digits);
-    transfer->progress.status = status < 1000 ? (int)status : 0;
-    transfer->framed = !gfi_starts_with(copy, "HTTP/1");
-    transfer->head.size = 0;
-    transfer->head_ended = false;
-}
-
-static void gfi_add_header(GfiTransfer *transfer, const char *line, size_t size) {
-    const char *colon = memchr(line, ':', size), *end = line + size;
-    if (!colon || gfi_is_blank(*line) || memchr(line, '\0', size)) {
-        return;
-    }
-    const char *value = colon + 1;
-    while (value < end && gfi_is_blank(*value)) {
-        value++;
-    }
-    size_t before = transfer->head.size;
-    gfi_transfer_append(transfer, &transfer->head, line, (size_t)(colon - line));
-    gfi_transfer_append(transfer, &transfer->head, "", 1);
-    gfi_transfer_append(transfer, &transfer->head, value, (size_t)(end - value));
-    gfi_transfer_append(transfer, &transfer->head, "", 1);
-    if (transfer->error.code != GF_OK) {
-        transfer->head.size = before;
-    }
-}
-
-static bool gfi_goes_on(const GfiTransfer *transfer) {
-    return transfer->error.code == GF_OK && !transfer->again && !gfi_atomic_load(&transfer->stop);
-}
-
-bool gfi_transfer_on_header(GfiTransfer *transfer, const char *line, size_t size) {
-    transfer->progress.heard += size;
-    transfer->head_bytes += size;
-    while (size > 0 && gfi_is_blank(line[size - 1])) {
-        size--;
-    }
-    if (transfer->head_bytes > GFI_MAX_HEAD) {
-        gfi_transfer_fail(transfer, GF_ERR_LIMIT, "the server sent over %d bytes of headers",
-                          GFI_MAX_HEAD);
-    } else if (!transfer->accepted && size >= 5 && memcmp(line, "HTTP/", 5) == 0) {
-        gfi_begin_response(transfer, line, size);
-    } else if (size == 0) {
-        transfer->head_ended = true;
-    } else if (!transfer->head_ended) { /* Else it is a trailer. */
-        gfi_add_header(transfer, line, size);
-    }
-    return gfi_goes_on(transfer);
-}
-
-bool gfi_transfer_accept(GfiTransfer *transfer) {
-    if (!transfer->accepted && gfi_goes_on(transfer)) {
-        transfer->accepted = true;
-        if (transfer->head_ended && transfer->progress.status >= 200) {
-            const char *coding = gfi_transfer_header(transfer, "Transfer-Encoding");
-            transfer->framed |= coding && gfi_same_word(coding, "chunked");
-            transfer->kind->accept(transfer);
-        } else {
-            gfi_transfer_fail(transfer, GF_ERR_NETWORK,
-                              "the connection closed inside the response's headers");
-        }
-    }
-    return gfi_goes_on(transfer);
-}
-
-bool gfi_transfer_on_body(GfiTransfer *transfer, const char *data, size_t size) {
-    transfer->progress.heard += size;
-    if (gfi_transfer_accept(transfer)) {
-        transfer->kind->write(transfer, data, size);
-    }
-    return gfi_goes_on(transfer);
 }

@@ -21,6 +21,7 @@ class StockAgent:
     parameters: str
     arguments: str
     doc: str
+    desc: str | None = None  # The struct of options that a second call, "..._with", takes.
 
     @property
     def loads(self) -> bool:
@@ -37,6 +38,10 @@ class StockAgent:
             calls |= {"set_budget": "set_budget", "progress": "progress"}
         return {role: f"{{t}}_tasks_{call}" for role, call in calls.items()}
 
+    @property
+    def offered_patterns(self) -> dict[str, str]:
+        return {"submit_with": f"{{t}}_tasks_{self.verb}_with"} if self.desc else {}
+
 
 STOCK_AGENTS = {
     "download": StockAgent(
@@ -48,6 +53,7 @@ STOCK_AGENTS = {
         parameters="const char *url, const char *path",
         arguments="url, path",
         doc="Queues a download to a file, and copies both strings.",
+        desc="GfDownloadDesc",
     ),
     "web_request": StockAgent(
         verb="request",

@@ -5,6 +5,7 @@ import os
 import socketserver
 import ssl
 import threading
+import time
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -22,6 +23,8 @@ SCHEMA = """
     agent = "web_request"
     hooks = ["start", "progress", "success", "failure", "finish"]
 """
+OLD = b"the old version"
+DATE, LATER = "Mon, 01 Jan 2024 00:00:00 GMT", "Tue, 02 Jan 2024 00:00:00 GMT"
 # Each pool's network thread inherits these, and none may be sent through a proxy.
 ENVIRONMENT = {name: text for name, text in os.environ.items() if "proxy" not in name.lower()}
 
@@ -110,11 +113,12 @@ class Exchange(BaseHTTPRequestHandler):
     def do_GET(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.close_connection = True
+        self.time = time.monotonic()
         scripts = self.server.scripts
         self.server.seen.append(self)
         (scripts.pop(0) if len(scripts) > 1 else scripts[0])(self)
 
-    do_POST = do_GET
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_HEAD = do_GET
 
     def log_message(self, *_):
         pass
@@ -139,6 +143,56 @@ def reply(status, body=b"", *, cut=None, stall=False, **headers):
             exchange.stall()
 
     return script
+
+
+def serve(data, tag='"1"', *, checks_if_range=True, **options):
+    """A script for a server that honours ranges."""
+    headers = {"ETag": tag} if tag.endswith('"') else {"Last_Modified": tag, "Date": LATER}
+
+    def script(exchange):
+        asked = exchange.headers["Range"]
+        if not asked or (checks_if_range and exchange.headers.get("If-Range", tag) != tag):
+            return reply(200, data, **headers, **options)(exchange)
+        start = int(asked.removeprefix("bytes=").removesuffix("-"))
+        if start >= len(data):
+            return reply(416, Content_Range=f"bytes */{len(data)}")(exchange)
+        span = f"bytes {start}-{len(data) - 1}/{len(data)}"
+        return reply(206, data[start:], Content_Range=span, **headers, **options)(exchange)
+
+    return script
+
+
+def ranges(server):
+    return [exchange.headers["Range"] for exchange in server.seen]
+
+
+@pytest.fixture
+def files(tmp_path):
+    """Puts an old destination in place, and returns a function that reads the folder."""
+    (tmp_path / "out").write_bytes(OLD)
+    return lambda: {path.name: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()}
+
+
+@pytest.fixture
+def fetch(drive, server):
+    """Downloads to "out". The keywords are members of GfDownloadDesc, in its driver's order."""
+
+    def download(*scripts, **desc):
+        words = [word for pair in desc.items() for word in pair]
+        return drive("download", server.play(*scripts), *words, "out", "run")
+
+    return download
+
+
+@pytest.fixture(params=["request", "download"])
+def either(request, drive):
+    """Runs one task of each network agent in turn."""
+    path = ["out"] if request.param == "download" else []
+
+    def run_task(url, before=(), after=("run",), desc=()):
+        return drive(*before, request.param, url, *desc, *path, *after)
+
+    return run_task
 
 
 def raw(data):

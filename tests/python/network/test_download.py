@@ -7,46 +7,12 @@ import time
 import pytest
 
 import servers
-from servers import raw, reply
+from servers import DATE, OLD, ranges, raw, reply, serve
 
-drive, server = servers.drive, servers.server  # Fixtures.
+# Fixtures.
+drive, fetch, files, server = servers.drive, servers.fetch, servers.files, servers.server
 
-OLD = b"the old version"
 BIG = random.Random(1).randbytes(3_000_000)
-DATE, LATER = "Mon, 01 Jan 2024 00:00:00 GMT", "Tue, 02 Jan 2024 00:00:00 GMT"
-
-
-def serve(data, tag='"1"', *, checks_if_range=True, **options):
-    """A script for a server that honours ranges."""
-    headers = {"ETag": tag} if tag.endswith('"') else {"Last_Modified": tag, "Date": LATER}
-
-    def script(exchange):
-        asked = exchange.headers["Range"]
-        if not asked or (checks_if_range and exchange.headers["If-Range"] != tag):
-            return reply(200, data, **headers, **options)(exchange)
-        start = int(asked.removeprefix("bytes=").removesuffix("-"))
-        if start >= len(data):
-            return reply(416, Content_Range=f"bytes */{len(data)}")(exchange)
-        span = f"bytes {start}-{len(data) - 1}/{len(data)}"
-        return reply(206, data[start:], Content_Range=span, **headers, **options)(exchange)
-
-    return script
-
-
-def ranges(server):
-    return [exchange.headers["Range"] for exchange in server.seen]
-
-
-@pytest.fixture
-def files(tmp_path):
-    """Puts an old destination in place, and returns a function that reads the folder."""
-    (tmp_path / "out").write_bytes(OLD)
-    return lambda: {path.name: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()}
-
-
-@pytest.fixture
-def fetch(drive, server):
-    return lambda *scripts: drive("download", server.play(*scripts), "out", "run")
 
 
 @pytest.fixture
@@ -185,11 +151,18 @@ def test_a_bad_response_changes_nothing(fetch, files, script, code, cause):
     assert files() == {"out": OLD}
 
 
-@pytest.mark.usefixtures("half")
 def test_resumes_through_a_redirect(fetch, files, server):
-    fetch(reply(302, b"moved", Location="/b", ETag='"9"'), serve(b"abcdef")).success()
-    assert (server.seen[-1].path, ranges(server)[-1]) == ("/b", "bytes=3-")
+    moved = reply(302, b"moved", Location="/b", ETag='"9"')
+    fetch(moved, serve(b"abcdef", cut=3)).failure("NETWORK", "3 bytes")
+    fetch(moved, serve(b"abcdef")).success()
+    assert (server.seen[-1].path, ranges(server)[-2:]) == ("/b", [None, "bytes=3-"])
     assert files() == {"out": b"abcdef"}
+
+
+@pytest.mark.usefixtures("half")
+def test_does_not_resume_from_a_redirect_to_another_resource(fetch, files, server):
+    fetch(reply(302, Location="/b"), serve(b"UVWXYZ")).success()
+    assert (ranges(server)[-1], files()) == (None, {"out": b"UVWXYZ"})
 
 
 def test_data_after_the_timeout_is_not_written(drive, files, server, tmp_path):

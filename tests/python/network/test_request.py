@@ -8,14 +8,7 @@ import pytest
 import servers
 from servers import Server, make_certificate, raw, reply
 
-drive, server = servers.drive, servers.server  # Fixtures.
-
-
-@pytest.fixture(params=["request", "download"])
-def either(request, drive):
-    """Runs one task of each network agent in turn."""
-    path = ["out"] if request.param == "download" else []
-    return lambda url, before=(), after=("run",): drive(*before, request.param, url, *path, *after)
+drive, either, server = servers.drive, servers.either, servers.server  # Fixtures.
 
 
 def test_get(drive, server):
