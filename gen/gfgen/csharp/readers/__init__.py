@@ -1,0 +1,1 @@
+"""Runs a ContentTypeReader on symbols in place of bytes, to learn what it reads."""
