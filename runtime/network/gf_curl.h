@@ -1,5 +1,5 @@
-/* Internal: libcurl as a GfiHttp. It is all in a header so that only the generated source of a
- * schema with a network agent needs libcurl, whichever runtime files are compiled.
+/* Internal: libcurl as a GfiHttp. It is all in a header so that only a schema with a network agent
+ * needs libcurl, whichever runtime files are compiled.
  *
  * These of libcurl's defaults are kept on purpose:
  * - Certificates and host names are verified, and HTTP/0.9 is refused.
@@ -11,6 +11,22 @@
  *   into a GET, and send one resource's If-Range to another. gf_attempt.c follows them. */
 #ifndef GF_CURL_H
 #define GF_CURL_H
+
+/* libcurl includes <windows.h>, whose names could clash with a schema's. */
+#ifdef _WIN32
+#ifndef WIN32_LEAN_AND_MEAN
+#define WIN32_LEAN_AND_MEAN
+#endif
+#ifndef NOGDI
+#define NOGDI
+#endif
+#ifndef NOUSER
+#define NOUSER
+#endif
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#endif
 
 #include <curl/curl.h>
 #include <string.h>
