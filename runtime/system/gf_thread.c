@@ -2,7 +2,9 @@
 
 #ifdef _WIN32
 
+#ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
+#endif
 #include <process.h>
 #include <windows.h>
 
@@ -54,51 +56,71 @@ static unsigned __stdcall gfi_thread_main(void *argument) {
 bool gfi_thread_start(GfiThread *thread, void (*run)(void *argument), void *argument) {
     thread->run = run;
     thread->argument = argument;
-    thread->native = (void *)_beginthreadex(NULL, 0, gfi_thread_main, thread, 0, NULL);
-    return thread->native != NULL;
+    thread->native.pointer = (void *)_beginthreadex(NULL, 0, gfi_thread_main, thread, 0, NULL);
+    return thread->native.pointer != NULL;
 }
 
 void gfi_thread_join(GfiThread *thread) {
-    WaitForSingleObject(thread->native, INFINITE);
-    CloseHandle(thread->native);
+    WaitForSingleObject(thread->native.pointer, INFINITE);
+    CloseHandle(thread->native.pointer);
 }
 
 #else
 
+#include <pthread.h>
+
+#define GFI_FITS_NATIVE(type) \
+    (sizeof(type) <= sizeof(GfiNative) && GFI_ALIGNOF(type) <= GFI_ALIGNOF(GfiNative))
+GFI_STATIC_ASSERT(GFI_FITS_NATIVE(pthread_mutex_t) && GFI_FITS_NATIVE(pthread_cond_t) &&
+                      GFI_FITS_NATIVE(pthread_t),
+                  "GfiNative is too small for this system");
+
+static pthread_mutex_t *gfi_native_mutex(GfiMutex *mutex) {
+    return (pthread_mutex_t *)(void *)&mutex->native;
+}
+
+static pthread_cond_t *gfi_native_condition(GfiCondition *condition) {
+    return (pthread_cond_t *)(void *)&condition->native;
+}
+
+static pthread_t *gfi_native_thread(GfiThread *thread) {
+    return (pthread_t *)(void *)&thread->native;
+}
+
 bool gfi_mutex_init(GfiMutex *mutex) {
-    return pthread_mutex_init(&mutex->native, NULL) == 0;
+    return pthread_mutex_init(gfi_native_mutex(mutex), NULL) == 0;
 }
 
 void gfi_mutex_destroy(GfiMutex *mutex) {
-    pthread_mutex_destroy(&mutex->native);
+    pthread_mutex_destroy(gfi_native_mutex(mutex));
 }
 
 void gfi_mutex_lock(GfiMutex *mutex) {
-    pthread_mutex_lock(&mutex->native);
+    pthread_mutex_lock(gfi_native_mutex(mutex));
 }
 
 void gfi_mutex_unlock(GfiMutex *mutex) {
-    pthread_mutex_unlock(&mutex->native);
+    pthread_mutex_unlock(gfi_native_mutex(mutex));
 }
 
 bool gfi_condition_init(GfiCondition *condition) {
-    return pthread_cond_init(&condition->native, NULL) == 0;
+    return pthread_cond_init(gfi_native_condition(condition), NULL) == 0;
 }
 
 void gfi_condition_destroy(GfiCondition *condition) {
-    pthread_cond_destroy(&condition->native);
+    pthread_cond_destroy(gfi_native_condition(condition));
 }
 
 void gfi_condition_wait(GfiCondition *condition, GfiMutex *mutex) {
-    pthread_cond_wait(&condition->native, &mutex->native);
+    pthread_cond_wait(gfi_native_condition(condition), gfi_native_mutex(mutex));
 }
 
 void gfi_condition_wake_one(GfiCondition *condition) {
-    pthread_cond_signal(&condition->native);
+    pthread_cond_signal(gfi_native_condition(condition));
 }
 
 void gfi_condition_wake_all(GfiCondition *condition) {
-    pthread_cond_broadcast(&condition->native);
+    pthread_cond_broadcast(gfi_native_condition(condition));
 }
 
 static void *gfi_thread_main(void *argument) {
@@ -110,11 +132,11 @@ static void *gfi_thread_main(void *argument) {
 bool gfi_thread_start(GfiThread *thread, void (*run)(void *argument), void *argument) {
     thread->run = run;
     thread->argument = argument;
-    return pthread_create(&thread->native, NULL, gfi_thread_main, thread) == 0;
+    return pthread_create(gfi_native_thread(thread), NULL, gfi_thread_main, thread) == 0;
 }
 
 void gfi_thread_join(GfiThread *thread) {
-    pthread_join(thread->native, NULL);
+    pthread_join(*gfi_native_thread(thread), NULL);
 }
 
 #endif

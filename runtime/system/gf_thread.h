@@ -4,39 +4,31 @@
 
 #include "gf_core.h"
 
-#ifndef _WIN32
-#include <pthread.h>
-#endif
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #endif
 
 GFI_BEGIN_C
 
-/* An SRWLOCK, a CONDITION_VARIABLE and a HANDLE are each one pointer, so games are spared
- * <windows.h>. */
-typedef struct GfiMutex {
-#ifdef _WIN32
-    void *native;
-#else
-    pthread_mutex_t native;
+/* Room for one of the system's objects, so that games are spared <windows.h> and <pthread.h>. An
+ * SRWLOCK and a CONDITION_VARIABLE are each one pointer; the largest pthread_mutex_t is macOS's. */
+typedef union GfiNative {
+    void *pointer;
+#ifndef _WIN32
+    uint64_t words[8];
 #endif
+} GfiNative;
+
+typedef struct GfiMutex {
+    GfiNative native;
 } GfiMutex;
 
 typedef struct GfiCondition {
-#ifdef _WIN32
-    void *native;
-#else
-    pthread_cond_t native;
-#endif
+    GfiNative native;
 } GfiCondition;
 
 typedef struct GfiThread {
-#ifdef _WIN32
-    void *native;
-#else
-    pthread_t native;
-#endif
+    GfiNative native;
     void (*run)(void *argument);
     void *argument;
 } GfiThread;
