@@ -5,6 +5,8 @@ from gfgen.schema.positions import KeyPath, Position
 
 MAX_ERRORS = 200
 
+Place = tuple[int, int, int]  # A file's number, a line and a column.
+
 
 def error_line(file: str, position: Position, message: str) -> str:
     return f"{file}:{position[0]}:{position[1]}: error: {message}"
@@ -12,25 +14,33 @@ def error_line(file: str, position: Position, message: str) -> str:
 
 class Diagnostics:
     def __init__(self, file: str, positions: dict[KeyPath, Position]) -> None:
-        self._file = file
-        self._positions = positions
-        self._errors: dict[tuple[Position, str], None] = {}
+        self._files: list[str] = []
+        self._places: dict[KeyPath, Place] = {}
+        self._errors: dict[tuple[Place, str], None] = {}
         self.warnings: list[str] = []  # Finished lines for stderr.
+        self.add_file(file, positions)
 
-    def position(self, path: KeyPath) -> Position:
+    def add_file(self, file: str, positions: dict[KeyPath, Position]) -> None:
+        """Learns where the keys of an included file are."""
+        for path, position in positions.items():
+            self._places.setdefault(path, (len(self._files), *position))
+        self._files.append(file)
+
+    def position(self, path: KeyPath) -> Place:
         """Where `path` is, or else the nearest table around it."""
-        while path and path not in self._positions:
+        while path and path not in self._places:
             path = path[:-1]
-        return self._positions.get(path, (1, 1))
+        return self._places.get(path, (0, 1, 1))
 
     def cite(self, path: KeyPath) -> str:
         """Gives `file:line:column`, for a message that names a second place."""
-        return "{}:{}:{}".format(self._file, *self.position(path))
+        file, line, column = self.position(path)
+        return f"{self._files[file]}:{line}:{column}"
 
     def error(self, path: KeyPath, message: str) -> None:
         self._errors[self.position(path), message] = None
         if len(self._errors) == MAX_ERRORS:
-            raise InputError(*self._lines(), f"{self._file}: stopped after {MAX_ERRORS} errors")
+            raise InputError(*self._lines(), f"{self._files[0]}: stopped after {MAX_ERRORS} errors")
 
     def warning(self, path: KeyPath, message: str) -> None:
         self.warnings.append(f"{self.cite(path)}: warning: {message}")
@@ -41,4 +51,7 @@ class Diagnostics:
 
     def _lines(self) -> list[str]:
         in_file_order = sorted(self._errors, key=lambda error: error[0])
-        return [error_line(self._file, *error) for error in in_file_order]
+        return [
+            error_line(self._files[file], (line, column), message)
+            for (file, line, column), message in in_file_order
+        ]

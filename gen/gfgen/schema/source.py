@@ -1,15 +1,16 @@
-"""Reads a schema file."""
+"""Reads a schema file, and those that it includes."""
 
 import hashlib
+import os
 import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gfgen.errors import InputError
+from gfgen.errors import InputError, quote
 from gfgen.schema.diagnostics import Diagnostics, error_line
-from gfgen.schema.positions import MAX_DEPTH, KeyPath, TooDeepError, scan_positions
+from gfgen.schema.positions import MAX_DEPTH, KeyPath, Position, TooDeepError, scan_positions
 from gfgen.schema.shape import check_shape, dotted
 from gfgen.schema.tables import Document
 
@@ -18,7 +19,7 @@ MAX_FILE_BYTES = 4 << 20
 
 @dataclass(frozen=True)
 class Schema:
-    stem: str
+    path: Path
     fingerprint: str
     document: Document
     dropped: frozenset[KeyPath]  # Malformed keys, already reported.
@@ -53,15 +54,14 @@ def _syntax_advice(cause: str, before: str, rest: str) -> str:
     return ""
 
 
-def _parse(text: str, file: str) -> tuple[dict[str, Any], Diagnostics]:
+def _parse(text: str, file: str) -> tuple[dict[str, Any], dict[KeyPath, Position]]:
     try:
         positions, repeats = scan_positions(text)
     except TooDeepError as error:
         message = f"tables and lists may nest at most {MAX_DEPTH} deep"
         raise InputError(error_line(file, error.position, message)) from None
-    diagnostics = Diagnostics(file, positions)
     try:
-        return tomllib.loads(text), diagnostics
+        return tomllib.loads(text), positions
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
     except ValueError:
@@ -70,7 +70,8 @@ def _parse(text: str, file: str) -> tuple[dict[str, Any], Diagnostics]:
     line, column = [int(n) for n in re.findall(r"\d+", place)] or (len(lines), len(lines[-1]) + 1)
     before, rest = lines[line - 1][: column - 1], lines[line - 1][column - 1 :]
     if line in repeats and cause.startswith(("Cannot", "Duplicate")):
-        message = f"{dotted(repeats[line])} is already given at {diagnostics.cite(repeats[line])}"
+        first = Diagnostics(file, positions).cite(repeats[line])
+        message = f"{dotted(repeats[line])} is already given at {first}"
         column = 1 + len(before) - len(before.lstrip())
     else:
         advice = _syntax_advice(cause, before, rest)
@@ -85,15 +86,103 @@ def _without_comment(line: str) -> str:
     return (line if start < 0 else line[:start]).rstrip(" \t")
 
 
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
 def _fingerprint(text: str) -> str:
     """Hashes all but comments and blank space at line ends. The CMake package does the same."""
-    kept = "\n".join(filter(None, map(_without_comment, text.split("\n"))))
-    return hashlib.sha256(kept.encode()).hexdigest()[:16]
+    return _hash("\n".join(filter(None, map(_without_comment, text.split("\n")))))
+
+
+class _Includer:
+    """Gathers the tables of a schema's included files."""
+
+    def __init__(self, schema: Path, diagnostics: Diagnostics) -> None:
+        self._schema, self._diagnostics = schema, diagnostics
+        self._seen: set[str] = set()
+        self.tables: dict[str, Any] = {}
+        self.fingerprints: list[str] = []
+
+    def include(self, name: str, key: KeyPath, own: dict[str, Any]) -> None:
+        """`own` has the tables of the schema itself."""
+        path = self._schema.parent / name
+        if problem := self._why_not(path):
+            self._diagnostics.error(key, f"cannot include {quote(name)}: {problem}")
+            return
+        text = _read_text(path)
+        data, positions = _parse(text, str(path))
+        self.fingerprints.append(_fingerprint(text))
+        here = Diagnostics(str(path), positions)
+        if "project" in data:
+            self._refuse_project(path, data, here)
+        for kind, table in data.items():
+            if not isinstance(table, dict):
+                check_shape({kind: table}, here)
+                continue
+            for entry in table:
+                if any(entry in _table(each, kind) for each in (own, self.tables)):
+                    place = self._diagnostics.cite((kind, entry))
+                    here.error(
+                        (kind, entry), f"{dotted((kind, entry))} is already given at {place}"
+                    )
+        here.raise_if_failed()
+        for kind, table in data.items():
+            self.tables.setdefault(kind, {}).update(table)
+        self._diagnostics.add_file(str(path), positions)
+
+    def _why_not(self, path: Path) -> str | None:
+        if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for some names.
+            return f"there is no file {quote(str(path))}"
+        real = os.path.realpath(path)
+        if path.samefile(self._schema):
+            return "it is this schema, so that is a cycle"
+        if real in self._seen:
+            return "it is included already"
+        self._seen.add(real)
+        return None
+
+    def _refuse_project(self, path: Path, data: dict[str, Any], here: Diagnostics) -> None:
+        advice = f"only {self._schema} may have one, so list every included file there"
+        for index, name in enumerate(_included_names(data)):
+            if os.path.realpath(path.parent / name.replace("\0", "")) in (
+                os.path.realpath(path),
+                os.path.realpath(self._schema),
+            ):
+                message = (
+                    f"including {quote(name)} is a cycle, and an included file has no [project]"
+                )
+                here.error(("project", "include", index), f"{message}; {advice}")
+                here.raise_if_failed()
+        here.error(("project",), f"an included file has no [project]; {advice}")
+        here.raise_if_failed()
+
+
+def _table(data: dict[str, Any], kind: str) -> dict[str, Any]:
+    table = data.get(kind)
+    return table if isinstance(table, dict) else {}
+
+
+def _included_names(data: dict[str, Any]) -> list[str]:
+    """Nothing if the key is malformed, which check_shape reports."""
+    names = _table(data, "project").get("include")
+    return names if isinstance(names, list) and all(isinstance(n, str) for n in names) else []
 
 
 def read_schema(path: Path) -> Schema:
-    """Raises if the file cannot be parsed. Other errors collect in the result's diagnostics."""
+    """Raises if a file cannot be parsed or included. Other errors collect in the diagnostics."""
     text = _read_text(path)
-    data, diagnostics = _parse(text, str(path))
+    data, positions = _parse(text, str(path))
+    diagnostics, fingerprint = Diagnostics(str(path), positions), _fingerprint(text)
+    if names := _included_names(data):
+        includer = _Includer(path, diagnostics)
+        for index, name in enumerate(names):
+            includer.include(name, ("project", "include", index), data)
+        # Without a file, every use of its types would be an error too.
+        diagnostics.raise_if_failed()
+        for kind, table in includer.tables.items():
+            if isinstance(data.setdefault(kind, {}), dict):
+                data[kind] = table | data[kind]
+        fingerprint = _hash(" ".join([fingerprint, *includer.fingerprints]))
     document, dropped = check_shape(data, diagnostics)
-    return Schema(path.stem, _fingerprint(text), document, frozenset(dropped), diagnostics)
+    return Schema(path, fingerprint, document, frozenset(dropped), diagnostics)
