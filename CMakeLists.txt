@@ -10,6 +10,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 set(GFGEN_SANITIZE "" CACHE STRING "Sanitizers for the tests, such as address,undefined")
+option(GFGEN_TEST_SINGLE "Generate the tests' code with output = \"single\"" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)

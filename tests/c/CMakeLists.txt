@@ -10,6 +10,10 @@ target_include_directories(test_support PUBLIC support ${runtime_folders})
 target_include_directories(test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE_DIR}")
 target_link_libraries(test_support PUBLIC "${CMOCKA_LIBRARY}")
 
+if(GFGEN_TEST_SINGLE)
+  include(single_form.cmake)
+endif()
+
 # gfgen_add_suite(name SOURCES file... [RUNTIME core/gf_core.c...] [LIBRARIES target...] [LABELS label...])
 #
 # One program and one CTest test. RUNTIME compiles runtime files in directly; LIBRARIES takes the
@@ -32,6 +36,7 @@ add_custom_target(thread_suites)
 
 # Every runtime file must compile everywhere, whether or not a suite uses it.
 file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/*/*.c")
+list(FILTER runtime EXCLUDE REGEX "/gf_libcurl\\.c$") # The network tests build it.
 add_library(whole_runtime OBJECT ${runtime})
 target_include_directories(whole_runtime PRIVATE ${runtime_folders})
 

@@ -4,6 +4,8 @@ import argparse
 import os
 import re
 import sys
+from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from gfgen import __version__
@@ -50,6 +52,17 @@ def _parser() -> argparse.ArgumentParser:
     mode.add_argument(
         "--list-outputs", action="store_true", help="write nothing; print each output file's path"
     )
+    mode.add_argument(
+        "--list-inputs",
+        action="store_true",
+        help="write nothing; print the path of the schema and of each file that it includes",
+    )
+    parser.add_argument(
+        "--depfile",
+        type=Path,
+        metavar="FILE",
+        help="also write FILE, a Make rule that has FILE depend on the schema and its includes",
+    )
     parser.add_argument(
         "--runtime",
         choices=["needed", "all", "none"],
@@ -73,35 +86,58 @@ def _refuse_misspelt_command(arguments: list[str]) -> None:
         raise InputError(f"{word}: error: no such schema or command{advice}")
 
 
+def _make_word(path: Path) -> str:
+    return re.sub(r"[ #:*?\[\]]", r"\\\g<0>", path.as_posix()).replace("$", "$$")
+
+
+def _write_depfile(depfile: Path, inputs: list[Path]) -> None:
+    """The empty rules let Make go on when an included file has been removed."""
+    words = list(map(_make_word, inputs))
+    rules = [f"{_make_word(depfile)}: {' '.join(words)}", *(f"{word}:" for word in words[1:])]
+    depfile.write_bytes(os.fsencode("\n".join(rules) + "\n"))
+
+
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(warning, file=sys.stderr)
+
+
 def run(arguments: list[str]) -> int:
     _refuse_misspelt_command(arguments)
     options = _parser().parse_args(arguments)
     # Imported late, so that --help and --version answer at once.
-    from gfgen.emit.plan import output_files, plan_output
-    from gfgen.emit.write import apply_plan
+    from gfgen.emit.output import output_files, refuse_second_runtime
+    from gfgen.emit.plan import plan_output
+    from gfgen.emit.write import apply_plan, locked
     from gfgen.model.build import load_model
 
     schema: Path = options.schema
     model = load_model(schema)
-    for warning in model.warnings:
-        print(warning, file=sys.stderr)
+    _warn(model.warnings)
+    refuse_second_runtime(model, options.runtime)
     folder: Path = options.output or schema.parent / "generated"
-    if options.list_outputs:
-        for name in output_files(model, options.runtime):
-            print((folder / name).as_posix())
+    if options.list_inputs or options.list_outputs:
+        outputs = (folder / name for name in output_files(model, options.runtime))
+        for path in model.project.inputs if options.list_inputs else outputs:
+            print(path.as_posix())
         return 0
 
     try:
-        plan = plan_output(model, options.runtime, folder)
-        if not options.check:
-            apply_plan(plan)
-            return 0
+        with nullcontext() if options.check else locked(folder):
+            plan = plan_output(model, options.runtime, folder)
+            if not options.check:
+                apply_plan(plan)
     except OSError as error:
         raise InputError(
             f"{folder}: error: cannot use the output folder: {error.strerror}"
         ) from None
-    if not plan.writes and not plan.removals:
-        return 0
-    print(*plan.diff(), sep="\n")
-    print(f"{folder} is stale; run gfgen on {schema} again", file=sys.stderr)
-    return 1
+    _warn(plan.warnings)
+    if options.check and (plan.writes or plan.removals):
+        print(*plan.diff(), sep="\n")
+        print(f"{folder} is stale; run gfgen on {schema} again", file=sys.stderr)
+        return 1
+    if plan.removals:
+        print(f"{folder}: removed {', '.join(plan.removals)}")
+    if options.depfile:
+        _write_depfile(options.depfile, model.project.inputs)
+    return 0

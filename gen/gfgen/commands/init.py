@@ -15,6 +15,7 @@ _FILES = {
     "main.c": _STARTER / "main.c",
     "CMakeLists.txt": _STARTER / "CMakeLists.txt",
     "cmake/gfgenConfig.cmake": CMAKE / "gfgenConfig.cmake",
+    "cmake/gfgenConfigVersion.cmake": CMAKE / "gfgenConfigVersion.cmake",
 }
 
 
@@ -42,7 +43,6 @@ def _start(folder: Path) -> None:
             *(f"{folder / name}: error: it exists already" for name in taken),
             "gfgen init overwrites nothing; give it a new folder, and copy what you need",
         )
-    plan = plan_output(load_model(_FILES["schema.toml"]), "needed", folder / "generated")
     with ExitStack() as undo:
         for name, source in _FILES.items():
             path = folder / name
@@ -50,7 +50,7 @@ def _start(folder: Path) -> None:
             with path.open("x", encoding="utf-8", newline="\n") as file:
                 undo.callback(path.unlink)
                 file.write(source.read_text(encoding="utf-8"))
-        apply_plan(plan)
+        apply_plan(plan_output(load_model(folder / "schema.toml"), "needed", folder / "generated"))
         undo.pop_all()
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from gfgen.emit.banner import banner
 from gfgen.emit.runtime import included_stems, runtime_path
 from gfgen.emit.template_cache import TemplateCache
 from gfgen.emit.wrap import wrap_long_lines
@@ -32,8 +31,12 @@ def _environment() -> Environment:
     return environment
 
 
+def render_unwrapped(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
 def render(template: str, **values: object) -> str:
-    return wrap_long_lines(_environment().get_template(template).render(values))
+    return wrap_long_lines(render_unwrapped(template, **values))
 
 
 def _runtime_revision() -> str:
@@ -42,10 +45,14 @@ def _runtime_revision() -> str:
     return revision
 
 
-def render_project(model: Model) -> dict[str, str]:
-    """The text of each generated file, by name."""
+def render_project(model: Model, *, copies_runtime: bool = True) -> dict[str, str]:
+    """The text of each generated file of the default form, by name, without its opening lines."""
     name = model.project.name
-    values = {**vars(model), "concerns": model.concerns, "revision": _runtime_revision()}
+    values = vars(model) | {
+        "concerns": model.concerns,
+        "revision": _runtime_revision(),
+        "copies_runtime": copies_runtime,
+    }
     texts = {
         f"{name}_{concern}.{kind}": render(f"{concern}.{kind}.j2", **values)
         for concern in model.concerns
@@ -57,4 +64,4 @@ def render_project(model: Model) -> dict[str, str]:
     headers = [text for file, text in texts.items() if file.endswith(".h")]
     runtime_headers = sorted({f"{stem}.h" for text in headers for stem in included_stems(text)})
     texts[f"{name}.h"] = render("main.h.j2", **values, runtime_headers=runtime_headers)
-    return {file: banner(file, name) + text for file, text in texts.items()}
+    return texts

@@ -1,14 +1,17 @@
-"""Chooses the runtime files to copy."""
+"""Chooses the runtime files that a schema needs."""
 
 import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from gfgen.emit.banner import RUNTIME_OWNER, banner
 from gfgen.resources import RUNTIME
 
 _INCLUDE = re.compile(r'\n#include "(gf_\w+)\.h"')
+# Each library, by the header that shows that a text needs it.
+_LIBRARIES = {"threads": "<pthread.h>", "curl": "<curl/curl.h>", "lz4": "<lz4.h>"}
+# They cannot be built without their library, so even the whole runtime has them only when needed.
+_ONLY_IF_NEEDED = ("gf_libcurl.c", "gf_libcurl.h")
 
 
 def included_stems(text: str) -> list[str]:
@@ -26,12 +29,12 @@ def runtime_path(name: str) -> Path:
     return _paths()[name]
 
 
-def _copy(name: str) -> str:
-    return banner(name, RUNTIME_OWNER) + runtime_path(name).read_text(encoding="utf-8")
+def _read(name: str) -> str:
+    return runtime_path(name).read_text(encoding="utf-8")
 
 
 def whole_runtime() -> dict[str, str]:
-    return {name: _copy(name) for name in sorted(_paths())}
+    return {name: _read(name) for name in sorted(_paths()) if name not in _ONLY_IF_NEEDED}
 
 
 def runtime_for(sources: Iterable[str]) -> dict[str, str]:
@@ -42,6 +45,11 @@ def runtime_for(sources: Iterable[str]) -> dict[str, str]:
         for stem in included_stems(unread.pop()):
             for name in (f"{stem}.h", f"{stem}.c"):
                 if name not in files and name in _paths():
-                    files[name] = _copy(name)
+                    files[name] = _read(name)
                     unread.append(files[name])
     return files
+
+
+def libraries_for(texts: Iterable[str]) -> tuple[str, ...]:
+    code = "".join(texts)
+    return tuple(name for name, header in _LIBRARIES.items() if f"#include {header}" in code)

@@ -1,14 +1,35 @@
 """Carries out a plan so that no reader ever sees half a file."""
 
 import os
+import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from gfgen.emit.plan import Plan
 
 _DRAFT_SUFFIX = ".gfgen-draft"
 _ABANDONED_AFTER_SECONDS = 600
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Makes runs on one folder take turns, where the system can lock a folder.
+
+    Otherwise one schema's run could remove a runtime file that another's has just come to need.
+    """
+    with suppress(FileExistsError):  # If it is a file, reading it gives the clearer error.
+        folder.mkdir(parents=True)
+    with ExitStack() as unlock:
+        if sys.platform != "win32":
+            import fcntl
+
+            descriptor = os.open(folder, os.O_RDONLY)
+            unlock.callback(os.close, descriptor)
+            with suppress(OSError):
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
 
 
 def _remove_abandoned_drafts(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from gfgen.errors import quote
 from gfgen.model.naming import CNames, Namer, Stem, pascal_case, snake_case
@@ -21,14 +22,23 @@ class Project:
     stem: Stem
     collection_stem: Stem  # The prefix if there is one, and otherwise the name.
     fingerprint: str
+    schema: Path
+    includes: tuple[str, ...]  # As the schema spells them.
     guards: CNames  # `main`, and one for each other header.
     single: bool  # All goes into NAME.h and NAME.c.
     handles: bool  # NAME_handles.h is written too.
     cpp: bool  # So is NAME.hpp.
 
+    @property
+    def inputs(self) -> list[Path]:
+        """The schema, and each file that it includes."""
+        return [self.schema, *(self.schema.parent / name for name in self.includes)]
 
-def _name_from_file(stem: str) -> str:
-    name = "_".join(re.findall(r"[A-Za-z0-9]+", stem)) or "schema"
+
+def project_name(schema: Schema) -> str:
+    if schema.document.project.name is not None:
+        return schema.document.project.name
+    name = "_".join(re.findall(r"[A-Za-z0-9]+", schema.path.stem)) or "schema"
     return name if name[0].isalpha() else f"schema_{name}"
 
 
@@ -67,7 +77,7 @@ def build_project(schema: Schema) -> tuple[Project, Namer]:
             ("project", "prefix"), f"the prefix {quote(prefix)} is the runtime's"
         )
         prefix = ""
-    name = _name_from_file(schema.stem) if table.name is None else table.name
+    name = project_name(schema)
     if not checker.check_spelling(name, PATH):
         name = "schema"
     if name.lower() in SYSTEM_HEADERS or snake_case(name).split("_")[0] in ("gf", "gfi"):
@@ -95,6 +105,8 @@ def build_project(schema: Schema) -> tuple[Project, Namer]:
         stem,
         collection_stem,
         schema.fingerprint,
+        schema.path,
+        tuple(table.include),
         CNames(guards),
         single=table.output == "single",
         handles=table.handles,

@@ -126,7 +126,7 @@ def test_list_outputs_names_what_a_run_writes(tmp_path, runtime):
     assert listed == sorted(f"c code/{name}" for name in stamps(tmp_path / "c code"))
 
     copied = {Path(path).name for path in listed if "/gf_" in path}
-    whole = {path.name for path in ROOT.glob("runtime/*/gf_*")}
+    whole = {path.name for path in ROOT.glob("runtime/*/gf_*") if path.stem != "gf_libcurl"}
     if runtime == "needed":
         assert "gf_stable.c" in copied
         assert copied.isdisjoint({"gf_tasks.c", "gf_content.c", "gf_thread.c"})

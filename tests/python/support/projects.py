@@ -81,8 +81,10 @@ def gfgen_command(folder):
 def without_python(folder):
     """An environment whose PATH has the build tools, and neither Python nor gfgen."""
     folder.mkdir()
+    # ccache's stand-in for a compiler would look for the real one on the new PATH.
+    path = os.pathsep.join(each for each in os.get_exec_path() if "ccache" not in each)
     for tool in (CC, "as", "ld", "ar", "ranlib", "uname", "mkdir", "touch", "true"):
-        if found := shutil.which(tool):
+        if found := shutil.which(tool, path=path):
             (folder / Path(tool).name).symlink_to(found)
     # CMake and Ninja may be Python wrappers, so the real programs are asked for.
     script = write(folder / "where.cmake", 'message("${CMAKE_COMMAND}")')
