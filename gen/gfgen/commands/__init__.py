@@ -6,4 +6,5 @@ COMMANDS = {
     "stubs": "print empty definitions of the hooks that the game owes",
     "json-schema": "print a JSON Schema, for completion and help in editors",
     "pack": "build .xnb files from data, images and sounds",
+    "import": "write a schema from C# source",
 }

@@ -89,12 +89,15 @@ def _build_task_pool(scope: Scope, types: Types, name: str, table: TaskTable) ->
     events: dict[str, str] = {event: when for event, when in EVENTS.items() if event in table.hooks}
     if stock:
         patterns |= stock.name_patterns | {f"{each}_event": f"{{t}}_on_{each}" for each in events}
+    names = scope.namer.claim_all(path, stem, **patterns)
+    if stock:
+        scope.namer.offer_all(names, path, stem, **stock.offered_patterns)
     return TaskPool(
         stem=stem,
         payload=payload,
         stock=stock,
         state=state,
-        names=scope.namer.claim_all(path, stem, **patterns),
+        names=names,
         handle=f"{stem.pascal}TaskHandle",
         agents=agents,
         max_agents="GFI_MAX_OBJECTS"
