@@ -1,38 +1,35 @@
 #include "gf_cache.h"
 
+#include "gf_seconds.h"
+
 enum { GFI_FIRST_ROOM = 8 };
-
-static void *gfi_owner_address(const GfiCache *cache, void *object) {
-    return (char *)object + cache->type->owner_offset;
-}
-
-static GfiNamedPool *gfi_owner_of(const GfiCache *cache, void *object) {
-    return *(GfiNamedPool **)gfi_owner_address(cache, object);
-}
 
 static const char *gfi_cache_type_name(const GfiCache *cache) {
     return cache->type ? cache->type->slot.name : "object";
 }
 
-/* Moves an array into a larger one, which is zeroed past the old items. */
-static void *gfi_cache_enlarged(const GfiCache *cache, void *items, size_t room, size_t new_room,
-                                size_t size) {
-    char *larger = gfi_alloc_array(&cache->slab.host, new_room, size, _Alignof(GfiIdle));
-    if (larger) {
-        memset(larger + room * size, 0, (new_room - room) * size);
-        if (items) {
-            memcpy(larger, items, room * size);
-            gfi_free(&cache->slab.host, items, room * size);
-        }
-    }
-    return larger;
+/* Zero of either sign, or more. False for a NaN. */
+static bool gfi_is_duration(float seconds) {
+    return gfi_seconds_positive(seconds) || !(gfi_seconds_bits(seconds) & INT32_MAX);
+}
+
+static bool gfi_is_closing(const GfiNamedPool *pool) {
+    return pool->id.generation == GFI_CLOSING;
+}
+
+static size_t gfi_named_live(const GfiNamedPool *pool) {
+    return pool->objects - pool->idle_count - pool->withheld;
 }
 
 GfResult gfi_cache_init(GfiCache *cache, const GfiCacheType *type, const GfCacheConfig *config) {
     GfCacheConfig given = config ? *config : (GfCacheConfig){0};
-    GfPoolConfig slots = {given.allocator, given.report, given.context, given.capacity};
-    *cache = (GfiCache){.max_idle = given.max_idle ? given.max_idle : type->max_idle};
-    GfResult result = gfi_stable_init(&cache->slab, &type->slot, &slots);
+    GfPoolConfig slots = {given.allocator, given.report, given.context, given.capacity,
+                          given.handle_seed};
+    *cache = (GfiCache){
+        .vacancy = GFI_NO_SLOT,
+        .max_idle = given.max_idle ? given.max_idle : type->max_idle,
+    };
+    GfResult result = gfi_slab_init(&cache->slab, &type->slot, &slots, GFI_SLAB_NUMBERS);
     cache->type = result == GF_OK ? type : NULL;
     return result;
 }
@@ -58,90 +55,236 @@ GfiNamedPool *gfi_cache_refuse_id(const GfiCache *cache) {
     return NULL;
 }
 
-/* ---- Making and ending objects ---- */
+/* ---- The stack of idle objects ---- */
 
-uint32_t *gfi_cache_find_live_slowly(const GfiCache *cache, const void *object) {
-    size_t index = gfi_slab_find_live_slowly(&cache->slab, object);
-    return index != GFI_NO_SLOT ? gfi_slab_generation(&cache->slab, index) : NULL;
+/* An infinite time is never compared, since -ffast-math assumes that there is none. */
+static bool gfi_expires(const GfiNamedPool *pool) {
+    return gfi_seconds_positive(pool->desc.expire_seconds) &&
+           gfi_seconds_bits(pool->desc.expire_seconds) != GFI_SECONDS_INFINITE;
 }
 
-static bool gfi_make_idle_room(GfiCache *cache, GfiNamedPool *pool) {
-    if (pool->objects < pool->idle_room || pool->idle_room == pool->desc.max_idle) {
+/* `since` and `idle` are one block, in that order. */
+static size_t gfi_idle_entry_bytes(const GfiNamedPool *pool) {
+    return sizeof *pool->idle + (gfi_expires(pool) ? sizeof *pool->since : 0);
+}
+
+static void gfi_free_idle(const GfiCache *cache, const GfiNamedPool *pool) {
+    void *block = pool->since ? (void *)pool->since : (void *)pool->idle;
+    gfi_free(&cache->slab.host, block, pool->idle_room * gfi_idle_entry_bytes(pool));
+}
+
+/* The two places may overlap. */
+static void gfi_move_idle(const GfiNamedPool *pool, size_t from, uint32_t *idle, double *since) {
+    if (pool->idle_count) {
+        memmove(idle, pool->idle + from, pool->idle_count * sizeof *idle);
+        if (since) {
+            memmove(since, pool->since + from, pool->idle_count * sizeof *since);
+        }
+    }
+}
+
+bool gfi_cache_make_idle_room(GfiCache *cache, GfiNamedPool *pool, size_t objects) {
+    if (objects <= pool->idle_room || pool->idle_room == pool->desc.max_idle) {
         return true;
     }
     size_t room = pool->idle_room ? 2 * pool->idle_room : GFI_FIRST_ROOM;
+    room = room > objects ? room : objects;
     room = room < pool->desc.max_idle ? room : pool->desc.max_idle;
-    GfiIdle *idle = gfi_cache_enlarged(cache, pool->idle, pool->idle_room, room, sizeof *idle);
-    if (!idle) {
+    void *block =
+        gfi_alloc_array(&cache->slab.host, room, gfi_idle_entry_bytes(pool), _Alignof(double));
+    if (!block) {
         return false;
     }
+    double *since = gfi_expires(pool) ? block : NULL;
+    uint32_t *idle = since ? (void *)(since + room) : block;
+    gfi_move_idle(pool, 0, idle, since);
+    gfi_free_idle(cache, pool);
     pool->idle = idle;
+    pool->since = since;
     pool->idle_room = pool->idle_limit = room;
     return true;
 }
 
-GfResult gfi_cache_create(GfiCache *cache, GfiNamedPool *pool, GfiIdle *made) {
+/* ---- Making and ending objects ---- */
+
+static void *gfi_cache_object(const GfiCache *cache, size_t index) {
+    return gfi_slab_object(&cache->slab, index, cache->type->slot.stride);
+}
+
+/* Takes a slot with no object, as withheld. */
+static GfiSlot gfi_occupy(GfiCache *cache) {
     GfiSlab *slab = &cache->slab;
-    size_t stride = cache->type->slot.stride;
-    GfiSlot slot = gfi_make_idle_room(cache, pool) ? gfi_stable_take(slab) : (GfiSlot){0};
-    void *object = slot.object;
-    if (!object) {
+    if (cache->vacancy == GFI_NO_SLOT) {
+        return gfi_slab_extend(slab);
+    }
+    size_t index = cache->vacancy & ~GFI_VACANT;
+    GfiSlot slot = {gfi_cache_object(cache, index), index};
+    cache->vacancy = slab->free[index];
+    slab->free_count--;
+    slab->withheld++;
+    GFI_UNPOISON(slot.object, cache->type->slot.stride);
+    return slot;
+}
+
+static void gfi_vacate(GfiCache *cache, size_t index) {
+    GfiSlab *slab = &cache->slab;
+    slab->free[index] = GFI_NO_SLOT;
+    if (gfi_slab_reclaim(slab, index, cache->type->slot.stride)) {
+        slab->free[index] = cache->vacancy;
+        cache->vacancy = GFI_VACANT | (uint32_t)index;
+        slab->free_count++;
+    }
+}
+
+/* Makes a withheld object, and runs its create hook. */
+static GfResult gfi_cache_create(GfiCache *cache, GfiNamedPool *pool, GfiSlot *made) {
+    GfiSlab *slab = &cache->slab;
+    if (!gfi_cache_make_idle_room(cache, pool, pool->objects + 1) ||
+        !(*made = gfi_occupy(cache)).object) {
         return GF_ERR_OUT_OF_MEMORY;
     }
-    memcpy(object, pool->prefab, cache->type->object_size);
-    *(GfiNamedPool **)gfi_owner_address(cache, object) = pool;
+    memcpy(made->object, pool->prefab, cache->type->slot.stride);
+    slab->free[made->index] = pool->id.index;
     pool->objects++;
+    pool->withheld++;
+    gfi_slab_disturb(slab, 1); /* To a loop, a new idle object would hide a get. */
     if (cache->type->create) {
-        bool created = cache->type->create(object, pool->desc.parent, gfi_slab_enter_hook(slab));
+        bool created =
+            cache->type->create(made->object, pool->desc.parent, gfi_slab_enter_hook(slab));
         gfi_slab_leave_hook(slab);
         if (!created) {
             pool->objects--;
-            gfi_stable_recycle(slab, slot.index, stride);
+            pool->withheld--;
+            gfi_vacate(cache, made->index);
             return GF_ERR_HOOK;
         }
     }
     pool->created++;
     cache->created++;
-    *made = (GfiIdle){object, gfi_slab_generation(slab, slot.index), cache->now};
     return GF_OK;
 }
 
-void gfi_cache_discard(GfiCache *cache, GfiNamedPool *pool, void *object) {
+GfiSlot gfi_cache_take_slowly(GfiCache *cache, GfiNamedPool *pool) {
     GfiSlab *slab = &cache->slab;
+    GfiSlot slot;
+    if (!pool || slab->clearing || gfi_cache_create(cache, pool, &slot) != GF_OK) {
+        return (GfiSlot){NULL, GFI_NO_SLOT};
+    }
+    pool->withheld--;
+    gfi_slab_issue(slab, &slab->generations[slot.index], slot.object);
+    return slot;
+}
+
+void gfi_cache_discard(GfiCache *cache, GfiNamedPool *pool, size_t index) {
     pool->objects--;
+    pool->withheld--;
     pool->destroyed++;
     cache->destroyed++;
     if (cache->type->destroy) {
-        cache->type->destroy(object, gfi_slab_enter_hook(slab));
-        gfi_slab_leave_hook(slab);
+        cache->type->destroy(gfi_cache_object(cache, index), gfi_slab_enter_hook(&cache->slab));
+        gfi_slab_leave_hook(&cache->slab);
     }
-    gfi_stable_recycle(slab, gfi_slab_find(slab, object), cache->type->slot.stride);
+    gfi_vacate(cache, index);
 }
 
-/* All leave the stack before any hook runs, since a hook may get and put. Meanwhile they are a list
- * through their owner pointers. */
+GfResult gfi_cache_put_slowly(GfiCache *cache, void *object) {
+    GfiSlab *slab = &cache->slab;
+    size_t index = gfi_slab_find_and_learn(slab, object);
+    if (index == GFI_NO_SLOT) {
+        return gfi_slab_refuse(slab, object, "put");
+    }
+    GfiNamedPool *pool = gfi_cache_owner(cache, index);
+    gfi_slab_expire(slab, &slab->generations[index], object);
+    pool->released++;
+    pool->withheld++;
+    if (cache->type->put) {
+        cache->type->put(object, gfi_slab_enter_hook(slab));
+        gfi_slab_leave_hook(slab);
+    }
+    if (slab->generations[index] == GFI_RETIRED) {
+        gfi_cache_discard(cache, pool, index);
+    } else {
+        gfi_cache_park(cache, pool, index);
+    }
+    return GF_OK;
+}
+
+/* Puts the live objects of every pool, or only of those that are closing. */
+static void gfi_put_live(GfiCache *cache, bool all) {
+    const GfiSlab *slab = &cache->slab;
+    for (size_t index = 0, end = slab->used; index < end; index++) {
+        if ((slab->generations[index] & 1) &&
+            (all || gfi_is_closing(gfi_cache_owner(cache, index)))) {
+            void *object = gfi_cache_object(cache, index);
+            if (cache->type->put) {
+                gfi_cache_put_slowly(cache, object);
+            } else {
+                gfi_cache_put(cache, object, cache->type->slot.stride);
+            }
+        }
+    }
+}
+
+void gfi_cache_put_all(GfiCache *cache) {
+    GfiSlab *slab = &cache->slab;
+    bool was_clearing = slab->clearing;
+    slab->clearing = true;
+    gfi_slab_settle(slab);
+    gfi_put_live(cache, true);
+    slab->clearing = was_clearing;
+    gfi_slab_settle(slab);
+}
+
+/* All leave the stack before any hook runs, since a hook may get and put. Meanwhile their links
+ * make them a list. */
 static void gfi_discard_oldest(GfiCache *cache, GfiNamedPool *pool, size_t count) {
-    void *next = NULL;
-    for (size_t i = count; i-- > 0;) {
-        memcpy(gfi_owner_address(cache, pool->idle[i].object), &next, sizeof next);
-        next = pool->idle[i].object;
+    GfiSlab *slab = &cache->slab;
+    uint32_t next = GFI_NO_SLOT;
+    if (!count) {
+        return;
     }
-    if (count) {
-        pool->idle_count -= count;
-        memmove(pool->idle, pool->idle + count, pool->idle_count * sizeof *pool->idle);
+    for (size_t place = count; place-- > 0;) {
+        slab->free[pool->idle[place]] = next;
+        next = pool->idle[place];
     }
-    while (next) {
-        void *object = next;
-        memcpy(&next, gfi_owner_address(cache, object), sizeof next);
-        gfi_cache_discard(cache, pool, object);
+    pool->idle_count -= count;
+    pool->withheld += count;
+    slab->free_count -= count;
+    slab->withheld += count;
+    gfi_move_idle(pool, count, pool->idle, pool->since);
+    while (next != GFI_NO_SLOT) {
+        size_t index = next;
+        next = slab->free[index];
+        gfi_cache_discard(cache, pool, index);
     }
+}
+
+static void gfi_keep_newest(GfiCache *cache, GfiNamedPool *pool, size_t keep) {
+    if (pool && pool->idle_count > keep) {
+        gfi_discard_oldest(cache, pool, pool->idle_count - keep);
+    }
+}
+
+GfResult gfi_cache_trim(GfiCache *cache, const char *name, size_t keep) {
+    if (gfi_slab_check_idle(&cache->slab, "trim the cache") != GF_OK) {
+        return GF_ERR_BUSY;
+    }
+    if (name) {
+        GfiNamedPool *pool = gfi_cache_named(cache, name);
+        gfi_keep_newest(cache, pool, keep);
+        return pool ? GF_OK : GF_ERR_NOT_FOUND;
+    }
+    for (size_t i = 0; i < cache->pool_room; i++) {
+        gfi_keep_newest(cache, cache->pools[i], keep);
+    }
+    return GF_OK;
 }
 
 void gfi_cache_update(GfiCache *cache, float real_dt) {
     if (gfi_slab_check_idle(&cache->slab, "update the cache") != GF_OK) {
         return;
     }
-    if (!(real_dt >= 0 && real_dt < GFI_INFINITY)) {
+    if (!gfi_is_duration(real_dt) || gfi_seconds_bits(real_dt) == GFI_SECONDS_INFINITE) {
         gfi_report(&cache->slab.host, GF_ERR_INVALID_ARGUMENT,
                    "the %s cache cannot advance by %g seconds", gfi_cache_type_name(cache),
                    (double)real_dt);
@@ -150,10 +293,10 @@ void gfi_cache_update(GfiCache *cache, float real_dt) {
     cache->now += real_dt;
     for (size_t i = 0; i < cache->pool_room; i++) {
         GfiNamedPool *pool = cache->pools[i];
-        if (pool && pool->desc.expire_seconds > 0) {
+        if (pool && pool->since) {
             size_t expired = 0;
             while (expired < pool->idle_count &&
-                   cache->now - pool->idle[expired].since >= pool->desc.expire_seconds) {
+                   cache->now - pool->since[expired] >= pool->desc.expire_seconds) {
                 expired++;
             }
             gfi_discard_oldest(cache, pool, expired);
@@ -166,44 +309,30 @@ void gfi_cache_update(GfiCache *cache, float real_dt) {
 /* Frees the name and the id at once, so that no hook can get from the pool any more. */
 static GfiNamedPool *gfi_begin_closing(GfiCache *cache, GfiNamedPool *pool, GfiNamedPool *others) {
     gfi_names_remove(&cache->names, pool->name, pool->name_length);
-    cache->pools[pool->id.index] = NULL;
-    cache->first_gap = pool->id.index < cache->first_gap ? pool->id.index : cache->first_gap;
-    pool->closing = true;
+    pool->id.generation = GFI_CLOSING;
     pool->idle_limit = 0;
     pool->next_closing = others;
     return pool;
 }
 
-static void gfi_put_and_discard(GfiCache *cache, GfiNamedPool *pool, void *object) {
-    gfi_cache_withdraw(cache, pool, object,
-                       gfi_cache_find_live(cache, object, cache->type->slot.stride));
-    if (cache->type->put) {
-        cache->type->put(object, gfi_slab_enter_hook(&cache->slab));
-        gfi_slab_leave_hook(&cache->slab);
-    }
-    gfi_cache_discard(cache, pool, object);
-}
-
 static void gfi_finish_closing(GfiCache *cache, GfiNamedPool *closing) {
     GfiSlab *slab = &cache->slab;
-    uint64_t live = 0;
+    size_t live = 0;
     for (const GfiNamedPool *pool = closing; pool; pool = pool->next_closing) {
-        live += pool->acquired - pool->released;
+        live += gfi_named_live(pool);
     }
+    cache->edits++;
     slab->forgiving++;
     if (live) {
-        GFI_EACH(char, object, cursor, gfi_cursor_begin(slab), cache->type->slot.stride,
-                 gfi_slab_scan) {
-            if (gfi_owner_of(cache, object)->closing) {
-                gfi_put_and_discard(cache, gfi_owner_of(cache, object), object);
-            }
-        }
+        gfi_put_live(cache, false);
     }
     while (closing) {
         GfiNamedPool *pool = closing;
         closing = pool->next_closing;
         gfi_discard_oldest(cache, pool, pool->idle_count);
-        gfi_free(&slab->host, pool->idle, pool->idle_room * sizeof *pool->idle);
+        cache->pools[pool->id.index] = NULL;
+        cache->first_gap = pool->id.index < cache->first_gap ? pool->id.index : cache->first_gap;
+        gfi_free_idle(cache, pool);
         gfi_free(&slab->host, pool, pool->bytes);
     }
     slab->forgiving--;
@@ -268,7 +397,11 @@ static GfResult gfi_check_add(const GfiCache *cache, const char *name, const Gfi
         return gfi_report(host, GF_ERR_BUSY, "cannot add to the %s cache while it is destroyed",
                           gfi_cache_type_name(cache));
     }
-    if (!name || !(desc->expire_seconds >= 0)) {
+    if (cache->slab.clearing) {
+        return gfi_report(host, GF_ERR_BUSY, "cannot add to the %s cache while it is cleared",
+                          gfi_cache_type_name(cache));
+    }
+    if (!name || !gfi_is_duration(desc->expire_seconds)) {
         return gfi_report(host, GF_ERR_INVALID_ARGUMENT,
                           "a pool of the %s cache needs a name, and expire_seconds of 0 or more",
                           gfi_cache_type_name(cache));
@@ -277,7 +410,7 @@ static GfResult gfi_check_add(const GfiCache *cache, const char *name, const Gfi
         return gfi_report(host, GF_ERR_EXISTS, "the %s cache already has a pool named '%s'",
                           gfi_cache_type_name(cache), name);
     }
-    return cache->last_serial == UINT32_MAX ? GF_ERR_LIMIT : GF_OK;
+    return cache->last_serial + 1 == GFI_CLOSING ? GF_ERR_LIMIT : GF_OK;
 }
 
 static bool gfi_find_gap(GfiCache *cache) {
@@ -286,11 +419,15 @@ static bool gfi_find_gap(GfiCache *cache) {
     }
     if (cache->first_gap == cache->pool_room) {
         size_t room = cache->pool_room ? 2 * cache->pool_room : GFI_FIRST_ROOM;
-        GfiNamedPool **pools =
-            gfi_cache_enlarged(cache, cache->pools, cache->pool_room, room, sizeof *pools);
+        const GfiHost *host = &cache->slab.host;
+        GfiNamedPool **pools = gfi_alloc_array(host, room, sizeof *pools, _Alignof(GfiNamedPool *));
         if (!pools) {
             return false;
         }
+        for (size_t i = 0; i < room; i++) {
+            pools[i] = i < cache->pool_room ? cache->pools[i] : NULL;
+        }
+        gfi_free(host, cache->pools, cache->pool_room * sizeof *pools);
         cache->pools = pools;
         cache->pool_room = room;
     }
@@ -308,7 +445,7 @@ GfResult gfi_cache_add(GfiCache *cache, const char *name, const GfiCacheDesc *de
                                                                     : _Alignof(GfiNamedPool);
     size_t length = strlen(name);
     size_t prefab_at = (sizeof(GfiNamedPool) + align - 1) / align * align;
-    size_t name_at = prefab_at + cache->type->object_size;
+    size_t name_at = prefab_at + cache->type->slot.stride;
     size_t bytes = name_at + length + 1;
     char *block = gfi_find_gap(cache) ? gfi_alloc(host, bytes, align) : NULL;
     if (!block) {
@@ -328,60 +465,72 @@ GfResult gfi_cache_add(GfiCache *cache, const char *name, const GfiCacheDesc *de
         gfi_free(host, block, bytes);
         return GF_ERR_OUT_OF_MEMORY;
     }
+    cache->edits++;
     *added = cache->pools[pool->id.index] = pool;
     return GF_OK;
 }
 
 GfResult gfi_cache_prewarm(GfiCache *cache, GfiNamedPool *pool, size_t count) {
     for (size_t i = 0; i < count && i < pool->desc.max_idle; i++) {
-        GfiIdle made;
+        GfiSlot made;
         GfResult result = gfi_cache_create(cache, pool, &made);
         if (result != GF_OK) {
             gfi_finish_closing(cache, gfi_begin_closing(cache, pool, NULL));
             return result;
         }
-        gfi_cache_park(cache, pool, made.object, made.generation);
+        gfi_cache_park(cache, pool, made.index);
     }
     return GF_OK;
 }
 
 /* ---- Statistics ---- */
 
-static GfCacheStats gfi_stats_from(uint64_t created, uint64_t destroyed, uint64_t acquired,
-                                   uint64_t released, size_t bytes) {
-    size_t live = (size_t)(acquired - released);
-    size_t idle = (size_t)(created - destroyed) - live;
-    return (GfCacheStats){live, idle, created, destroyed, acquired, released, bytes};
-}
-
 static size_t gfi_own_bytes(const GfiNamedPool *pool) {
-    return pool->bytes + pool->idle_room * sizeof *pool->idle;
+    return pool->bytes + pool->idle_room * gfi_idle_entry_bytes(pool);
 }
 
-static GfCacheStats gfi_pool_stats(const GfiCache *cache, const GfiNamedPool *pool) {
-    size_t bytes = gfi_own_bytes(pool) + pool->objects * cache->type->slot.stride;
-    return gfi_stats_from(pool->created, pool->destroyed, pool->acquired, pool->released, bytes);
+static GfCacheStats gfi_named_stats(const GfiCache *cache, const GfiNamedPool *pool) {
+    size_t live = gfi_named_live(pool);
+    return (GfCacheStats){
+        .live = live,
+        .idle = pool->idle_count,
+        .created = pool->created,
+        .destroyed = pool->destroyed,
+        .acquired = pool->released + live,
+        .released = pool->released,
+        .bytes = gfi_own_bytes(pool) + pool->objects * cache->type->slot.stride,
+    };
 }
 
 GfCacheStats gfi_cache_stats(const GfiCache *cache, const char *name) {
     if (name) {
         const GfiNamedPool *pool = gfi_cache_find(cache, name);
-        return pool ? gfi_pool_stats(cache, pool) : (GfCacheStats){0};
+        return pool ? gfi_named_stats(cache, pool) : (GfCacheStats){0};
     }
-    const GfiSlab *slab = &cache->slab;
-    size_t bytes = slab->bytes + cache->pool_room * sizeof *cache->pools +
-                   cache->names.capacity * sizeof *cache->names.entries;
+    GfPoolStats slots = gfi_slab_stats(&cache->slab);
+    GfCacheStats stats = {
+        .live = slots.live,
+        .created = cache->created,
+        .destroyed = cache->destroyed,
+        .acquired = slots.acquired,
+        .released = slots.released,
+        .bytes = slots.bytes + cache->pool_room * sizeof *cache->pools +
+                 cache->names.capacity * sizeof *cache->names.entries,
+    };
     for (size_t i = 0; i < cache->pool_room; i++) {
-        bytes += cache->pools[i] ? gfi_own_bytes(cache->pools[i]) : 0;
+        if (cache->pools[i]) {
+            stats.idle += cache->pools[i]->idle_count;
+            stats.bytes += gfi_own_bytes(cache->pools[i]);
+        }
     }
-    return gfi_stats_from(cache->created, cache->destroyed, slab->acquired, slab->released, bytes);
+    return stats;
 }
 
 size_t gfi_cache_list(const GfiCache *cache, GfNamedCacheStats *out, size_t max) {
     for (size_t i = 0, count = 0; i < cache->pool_room && count < max; i++) {
-        if (cache->pools[i]) {
-            out[count++] =
-                (GfNamedCacheStats){cache->pools[i]->name, gfi_pool_stats(cache, cache->pools[i])};
+        const GfiNamedPool *pool = cache->pools[i];
+        if (pool && !gfi_is_closing(pool)) {
+            out[count++] = (GfNamedCacheStats){pool->name, gfi_named_stats(cache, pool)};
         }
     }
     return cache->names.count;

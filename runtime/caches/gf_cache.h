@@ -2,45 +2,54 @@
 #ifndef GF_CACHE_H
 #define GF_CACHE_H
 
+#include <string.h>
+
 #include "gf_cursor.h"
 #include "gf_names.h"
-#include "gf_stable.h"
 
 GFI_BEGIN_C
 
-/** Zeroed, it gives the defaults. Init copies it. */
+/** How to set a cache up. Zeroed, it gives the defaults. Init copies it. */
 typedef struct GfCacheConfig {
-    GfAllocator allocator;
-    GfReportFn report;
-    void *context;   /**< Passed to hooks and to `report`. */
-    size_t max_idle; /**< For named pools that give none. 0: the schema's. */
-    size_t capacity; /**< Room for this many objects at init, live or idle; it grows. 0: 256. */
+    GfAllocator allocator; /**< Where the cache gets its memory. Zeroed: the C library's heap. */
+    GfReportFn report;     /**< Hears of misuse. NULL: one line on stderr. */
+    void *context;         /**< Passed to hooks and to `report`. */
+    size_t max_idle;       /**< For named pools that give none. 0: the schema's. */
+    size_t capacity;       /**< Room made at init for objects, live or idle. It grows. 0: 256. */
+    uint32_t handle_seed;  /**< Caches of one type tell their handles apart if this differs. */
 } GfCacheConfig;
 
+/** A copy of the counters of a cache, or of one named pool. */
 typedef struct GfCacheStats {
-    size_t live;
-    size_t idle;
-    uint64_t created;
-    uint64_t destroyed;
-    uint64_t acquired; /**< Gets. */
-    uint64_t released; /**< Puts, by removal too. */
-    size_t bytes;      /**< Held from the allocator; for a named pool, by its objects and itself. */
+    size_t live;        /**< Objects that were got and are not yet put. */
+    size_t idle;        /**< Objects that are kept for the next get. */
+    uint64_t created;   /**< Objects made, by prewarming too. */
+    uint64_t destroyed; /**< Objects ended for good. */
+    uint64_t acquired;  /**< Gets. */
+    uint64_t released;  /**< Puts, by removal too. */
+    size_t bytes; /**< Held from the allocator; for a named pool, by itself and its objects. */
 } GfCacheStats;
 
 /** A row of a cache's list of named pools. */
 typedef struct GfNamedCacheStats {
-    const char *name; /**< The cache's own copy, valid until that pool is removed. */
-    GfCacheStats stats;
+    const char *name;   /**< The cache's own copy, valid until that pool is removed. */
+    GfCacheStats stats; /**< That pool's counters. */
 } GfNamedCacheStats;
 
-/* ---- Internal from here on. ---- */
+/* ---- Internal from here on. ----
+ *
+ * All named pools share one slab, whose `free` array holds a link for each slot. For a slot with an
+ * object, that is the index of its named pool. For a vacant slot, it is GFI_VACANT and the next
+ * vacant slot. The slab counts idle and vacant slots as free. */
 
-/* What the schema says about a cache. A slot is the object, then a pointer to its named pool. The
- * hooks, which may be NULL, serve the paths that make and end objects. */
+#define GFI_VACANT (UINT32_C(1) << 31)
+
+/* The serial of a pool that is being removed. No id has it. */
+#define GFI_CLOSING UINT32_MAX
+
+/* What the schema says about a cache. The hooks may be NULL. */
 typedef struct GfiCacheType {
     GfiPoolType slot;
-    size_t object_size;
-    size_t owner_offset;
     size_t max_idle;
     bool (*create)(void *object, void *parent, void *context);
     void (*put)(void *object, void *context);
@@ -54,31 +63,24 @@ typedef struct GfiCacheDesc {
     float expire_seconds;
 } GfiCacheDesc;
 
-/* An object that exists and is not live. Its slot's generation is even. */
-typedef struct GfiIdle {
-    void *object;
-    uint32_t *generation;
-    double since;
-} GfiIdle;
-
 /* One block: this, the prefab, the name. */
 typedef struct GfiNamedPool {
-    GfiIdle *idle; /* A stack, so oldest first. */
+    uint32_t *idle; /* A stack of slots, so oldest first. */
+    double *since;  /* When each of those was put. NULL unless they expire. */
     size_t idle_count;
     size_t idle_limit; /* Grows with the objects up to max_idle, so that put never allocates. */
-    uint64_t acquired;
     uint64_t released;
     void *prefab;
+    GfiHandle id;
     size_t idle_room;
+    size_t objects;
+    size_t withheld; /* Objects that are neither live nor idle, because a hook is due. */
     uint64_t created;
     uint64_t destroyed;
-    size_t objects; /* Also counts those whose create hook is running. */
     GfiCacheDesc desc;
     const char *name;
     size_t name_length;
     size_t bytes;
-    GfiHandle id;
-    bool closing;
     struct GfiNamedPool *next_closing;
 } GfiNamedPool;
 
@@ -86,13 +88,15 @@ typedef struct GfiCache {
     GfiSlab slab;         /* The objects of all named pools, and the host. */
     GfiNamedPool **pools; /* By an id's index; NULL where there is none. */
     size_t pool_room;
-    size_t first_gap; /* No entry below it is NULL. */
-    uint32_t last_serial;
-    GfiNames names;
     double now;
+    uint32_t vacancy; /* The link to the first vacant slot, or GFI_NO_SLOT. */
+    uint32_t last_serial;
+    size_t first_gap; /* No entry of `pools` below it is NULL. */
+    GfiNames names;
     size_t max_idle;
     uint64_t created;
     uint64_t destroyed;
+    uint64_t edits; /* Adds, removals and ends of scenes. */
     bool closing;
     const GfiCacheType *type;
 } GfiCache;
@@ -109,71 +113,104 @@ GfResult gfi_cache_prewarm(GfiCache *cache, GfiNamedPool *pool, size_t count);
 
 GfResult gfi_cache_remove(GfiCache *cache, const char *name);
 GfResult gfi_cache_end_scene(GfiCache *cache, uint32_t scene);
+GfResult gfi_cache_trim(GfiCache *cache, const char *name, size_t keep);
 void gfi_cache_update(GfiCache *cache, float real_dt);
 GfCacheStats gfi_cache_stats(const GfiCache *cache, const char *name);
 size_t gfi_cache_list(const GfiCache *cache, GfNamedCacheStats *out, size_t max);
+
+/* Puts every live object. Meanwhile a get returns NULL. */
+void gfi_cache_put_all(GfiCache *cache);
+
+/* Makes room for as many of this many objects as may be idle. */
+bool gfi_cache_make_idle_room(GfiCache *cache, GfiNamedPool *pool, size_t objects);
 
 /* NULL if there is none; the second form reports that. */
 GfiNamedPool *gfi_cache_find(const GfiCache *cache, const char *name);
 GfiNamedPool *gfi_cache_named(const GfiCache *cache, const char *name);
 
 GfiNamedPool *gfi_cache_refuse_id(const GfiCache *cache);
+GfiSlot gfi_cache_take_slowly(GfiCache *cache, GfiNamedPool *pool);
+GfResult gfi_cache_put_slowly(GfiCache *cache, void *object);
+
+/* Destroys the object in a withheld slot. */
+void gfi_cache_discard(GfiCache *cache, GfiNamedPool *pool, size_t index);
 
 GFI_INLINE GfiNamedPool *gfi_cache_by_id(const GfiCache *cache, uint32_t index, uint32_t serial) {
-    GfiNamedPool *pool = index < cache->pool_room ? cache->pools[index] : NULL;
+    GfiNamedPool *pool = GFI_LIKELY(index < cache->pool_room) ? cache->pools[index] : NULL;
     return GFI_LIKELY(pool && pool->id.generation == serial) ? pool : gfi_cache_refuse_id(cache);
 }
 
-/* Makes an object and runs its create hook. */
-GfResult gfi_cache_create(GfiCache *cache, GfiNamedPool *pool, GfiIdle *made);
-
-/* Makes an idle or a new object live. False if it cannot, or if `pool` is NULL. */
-GFI_INLINE bool gfi_cache_take(GfiCache *cache, GfiNamedPool *pool, GfiIdle *taken) {
-    if (GFI_LIKELY(pool && pool->idle_count)) {
-        *taken = pool->idle[--pool->idle_count];
-    } else {
-        GfiIdle made;
-        if (!pool || gfi_cache_create(cache, pool, &made) != GF_OK) {
-            return false;
-        }
-        *taken = made;
-    }
-    gfi_slab_issue(&cache->slab, taken->generation, taken->object);
-    pool->acquired++;
-    return true;
+GFI_INLINE GfiNamedPool *gfi_cache_owner(const GfiCache *cache, size_t index) {
+    return cache->pools[cache->slab.free[index]];
 }
 
-uint32_t *gfi_cache_find_live_slowly(const GfiCache *cache, const void *object);
-
-/* The generation of the live object at this address, or NULL. */
-GFI_INLINE uint32_t *gfi_cache_find_live(const GfiCache *cache, const void *object, size_t stride) {
-    const GfiChunk *first = &cache->slab.first;
-    size_t offset = gfi_chunk_offset(first, object, stride);
-    if (GFI_LIKELY(offset < first->used && (first->generations[offset] & 1))) {
-        uint32_t *generation = &first->generations[offset];
-        GFI_ASSUME(generation != NULL && object != NULL);
-        return generation;
+/* Makes an idle or a new object live. No object if it cannot, or if `pool` is NULL. */
+GFI_INLINE GfiSlot gfi_cache_take(GfiCache *cache, GfiNamedPool *pool, size_t stride) {
+    GfiSlab *slab = &cache->slab;
+    if (GFI_UNLIKELY(!pool || pool->idle_count <= slab->floor)) {
+        return gfi_cache_take_slowly(cache, pool);
     }
-    return gfi_cache_find_live_slowly(cache, object);
+    GfiSlot slot;
+    slot.index = pool->idle[--pool->idle_count];
+    slot.object = gfi_slab_object(slab, slot.index, stride);
+    slab->free_count--;
+    slab->generations[slot.index]++;
+    GF_TRACE_ACQUIRE(slot.object, stride, slab->type->name);
+    return slot;
 }
 
-/* The halves of a put, before and after its hook. */
-GFI_INLINE void gfi_cache_withdraw(GfiCache *cache, GfiNamedPool *pool, void *object,
-                                   uint32_t *generation) {
-    gfi_slab_expire(&cache->slab, generation, object);
+/* There must be room. */
+GFI_INLINE void gfi_cache_push_idle(GfiCache *cache, GfiNamedPool *pool, size_t index) {
+    size_t place = pool->idle_count++;
+    pool->idle[place] = (uint32_t)index;
+    if (GFI_UNLIKELY(pool->since)) {
+        pool->since[place] = cache->now;
+    }
+    cache->slab.free_count++;
+}
+
+/* The start of a put. NULL, with nothing changed, where gfi_cache_put_slowly must do it all. */
+GFI_INLINE GfiNamedPool *gfi_cache_end_life(GfiCache *cache, void *object, size_t stride,
+                                            size_t *index) {
+    if (GFI_UNLIKELY(!gfi_slab_end_life(&cache->slab, object, stride, index))) {
+        return NULL;
+    }
+    GfiNamedPool *pool = gfi_cache_owner(cache, *index);
+    GFI_ASSUME(pool != NULL);
     pool->released++;
+    return pool;
 }
 
-void gfi_cache_discard(GfiCache *cache, GfiNamedPool *pool, void *object);
+/* These two go around a put hook. */
+GFI_INLINE void gfi_cache_withhold(GfiCache *cache, GfiNamedPool *pool) {
+    cache->slab.withheld++;
+    pool->withheld++;
+}
 
-GFI_INLINE void gfi_cache_park(GfiCache *cache, GfiNamedPool *pool, void *object,
-                               uint32_t *generation) {
-    if (GFI_LIKELY(pool->idle_count < pool->idle_limit && *generation != GFI_RETIRED)) {
-        GfiIdle idle = {object, generation, cache->now};
-        pool->idle[pool->idle_count++] = idle;
+GFI_INLINE void gfi_cache_park(GfiCache *cache, GfiNamedPool *pool, size_t index) {
+    if (GFI_LIKELY(pool->idle_count < pool->idle_limit)) {
+        cache->slab.withheld--;
+        pool->withheld--;
+        gfi_cache_push_idle(cache, pool, index);
     } else {
-        gfi_cache_discard(cache, pool, object);
+        gfi_cache_discard(cache, pool, index);
     }
+}
+
+/* The whole of a put that has no hook. */
+GFI_INLINE GfResult gfi_cache_put(GfiCache *cache, void *object, size_t stride) {
+    size_t index;
+    GfiNamedPool *pool = gfi_cache_end_life(cache, object, stride, &index);
+    if (GFI_UNLIKELY(!pool)) {
+        return gfi_cache_put_slowly(cache, object);
+    }
+    if (GFI_LIKELY(pool->idle_count < pool->idle_limit)) {
+        gfi_cache_push_idle(cache, pool, index);
+    } else {
+        gfi_cache_withhold(cache, pool);
+        gfi_cache_discard(cache, pool, index);
+    }
+    return GF_OK;
 }
 
 GFI_END_C

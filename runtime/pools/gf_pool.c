@@ -1,5 +1,7 @@
 #include "gf_pool.h"
 
+#include <time.h>
+
 GfiHost gfi_pool_host(const GfPoolConfig *config) {
     return config ? (GfiHost){config->allocator, config->report, config->context} : (GfiHost){0};
 }
@@ -7,6 +9,33 @@ GfiHost gfi_pool_host(const GfPoolConfig *config) {
 size_t gfi_pool_first_capacity(const GfPoolConfig *config, const GfiPoolType *type) {
     size_t capacity = config && config->capacity ? config->capacity : type->capacity;
     return capacity < type->limit ? capacity : type->limit;
+}
+
+/* Every bit of the result depends on every bit of `bits`. */
+static uint64_t gfi_pool_scramble(uint64_t bits) {
+    for (int round = 0; round < 2; round++) {
+        bits = (bits ^ bits >> 32) * UINT64_C(0x9E3779B97F4A7C15);
+    }
+    return bits ^ bits >> 32;
+}
+
+uint32_t gfi_first_generation(const char *type_name, uint32_t handle_seed) {
+    uint64_t hash = gfi_pool_scramble(handle_seed);
+    for (; *type_name; type_name++) {
+        hash = gfi_pool_scramble(hash + (unsigned char)*type_name);
+    }
+    return GFI_FIRST_GENERATION + 2 * (uint32_t)(hash % ((UINT32_C(1) << 29) - 1));
+}
+
+uint64_t gfi_new_identity(const void *address) {
+#ifdef TIME_UTC
+    struct timespec now = {0};
+    (void)timespec_get(&now, TIME_UTC);
+    uint64_t ticks = (uint64_t)now.tv_sec << 30 | (uint64_t)now.tv_nsec;
+#else
+    uint64_t ticks = (uint64_t)clock();
+#endif
+    return gfi_pool_scramble(gfi_pool_scramble(ticks) + (uintptr_t)address) | 1;
 }
 
 GfResult gfi_pool_refuse_unready(const GfiHost *host) {

@@ -18,37 +18,37 @@ static void gfi_shared_unlock(const GfiShared *shared) {
 }
 
 /* One front may hand in its releases before another hands in the matching acquires. */
-static size_t gfi_counted_live(const GfiSlab *slab) {
-    uint64_t live = slab->acquired > slab->released ? slab->acquired - slab->released : 0;
-    size_t capacity = slab->slots - slab->retired;
+size_t gfi_shared_live(const GfiShared *shared) {
+    uint64_t live = shared->acquired > shared->released ? shared->acquired - shared->released : 0;
+    size_t capacity = shared->slab.capacity - shared->slab.retired;
     return live < capacity ? (size_t)live : capacity;
 }
 
-static void gfi_note_peak(GfiSlab *slab) {
-    size_t live = gfi_counted_live(slab);
-    slab->peak = live > slab->peak ? live : slab->peak;
+static void gfi_note_peak(GfiShared *shared) {
+    size_t live = gfi_shared_live(shared);
+    shared->slab.peak = live > shared->slab.peak ? live : shared->slab.peak;
 }
 
 static void gfi_stack_free_slots(GfiShared *shared, size_t number) {
-    size_t first = number << GFI_OFFSET_BITS;
-    const GfiChunk *chunk = gfi_slab_chunk(&shared->slab, first);
-    for (size_t offset = chunk->used; offset-- > 0;) {
+    const GfiChunk *chunk = &shared->chunks.each[number];
+    for (size_t offset = chunk->count; offset-- > 0;) {
         if (!(chunk->generations[offset] & 1) && chunk->generations[offset] != GFI_RETIRED) {
-            shared->free[shared->free_count++] = (uint32_t)(first + offset);
+            shared->free[shared->free_count++] = (uint32_t)(number << GFI_OFFSET_BITS | offset);
         }
     }
 }
 
 static void gfi_restack_all(GfiShared *shared) {
     shared->free_count = 0;
-    for (size_t number = shared->slab.chunk_count; number-- > 0;) {
+    for (size_t number = GFI_MAX_CHUNKS; number-- > 0;) {
         gfi_stack_free_slots(shared, number);
     }
 }
 
 static bool gfi_resize_stack(GfiShared *shared) {
     const GfiHost *host = &shared->slab.host;
-    uint32_t *stack = gfi_alloc_array(host, shared->slab.slots, sizeof *stack, _Alignof(uint32_t));
+    uint32_t *stack =
+        gfi_alloc_array(host, shared->slab.capacity, sizeof *stack, _Alignof(uint32_t));
     if (!stack) {
         return false;
     }
@@ -57,55 +57,70 @@ static bool gfi_resize_stack(GfiShared *shared) {
     }
     gfi_free(host, shared->free, shared->free_room * sizeof *stack);
     shared->free = stack;
-    shared->free_room = shared->slab.slots;
+    shared->free_room = shared->slab.capacity;
     return true;
 }
 
-static void gfi_shared_publish(GfiShared *shared, size_t number) {
-    GfiChunk *chunk = gfi_slab_numbered(&shared->slab, number);
+static GfResult gfi_shared_add_chunk(GfiShared *shared, size_t number, size_t count) {
+    GfiChunks *chunks = &shared->chunks;
     size_t stride = shared->slab.type->stride;
-    if (stride % 8) {
-        GFI_UNPOISON(chunk->objects, chunk->capacity * stride);
-    }
-    chunk->used = chunk->capacity;
-    gfi_stack_free_slots(shared, number);
-    gfi_atomic_store(&shared->published, shared->published | UINT32_C(1) << number);
-}
-
-/* With the mutex held. */
-static GfResult gfi_shared_grow(GfiShared *shared, size_t count) {
-    GfResult result = gfi_slab_grow(&shared->slab, count);
-    if (result != GF_OK) {
-        return result;
-    }
-    unsigned number = gfi_lowest_bit(~shared->published);
-    if (shared->slab.slots > shared->free_room && !gfi_resize_stack(shared)) {
-        gfi_slab_free_chunks(&shared->slab, UINT32_C(1) << number);
+    if (!gfi_chunks_make(chunks, &shared->slab, number, count)) {
         return GF_ERR_OUT_OF_MEMORY;
     }
-    gfi_shared_publish(shared, number);
+    if (shared->slab.capacity > shared->free_room && !gfi_resize_stack(shared)) {
+        gfi_chunks_free(chunks, &shared->slab, UINT32_C(1) << number);
+        return GF_ERR_OUT_OF_MEMORY;
+    }
+    if (stride % 8) {
+        GFI_UNPOISON(chunks->each[number].objects, count * stride);
+    }
+    gfi_stack_free_slots(shared, number);
+    gfi_atomic_store(&chunks->published, chunks->published | UINT32_C(1) << number);
     return GF_OK;
 }
 
 /* With the mutex held. */
+static GfResult gfi_shared_grow(GfiShared *shared, size_t count) {
+    const GfiSlab *slab = &shared->slab;
+    if (!slab->type) {
+        return gfi_pool_refuse_unready(&slab->host);
+    }
+    size_t number = gfi_lowest_bit(~shared->chunks.published);
+    size_t most = slab->type->limit - slab->capacity;
+    if (count > most || number == GFI_MAX_CHUNKS) {
+        return GF_ERR_LIMIT;
+    }
+    count = count > slab->capacity ? count : slab->capacity;
+    return gfi_shared_add_chunk(shared, number, count < most ? count : most);
+}
+
+/* With the mutex held. */
 static bool gfi_has_free_slot(GfiShared *shared) {
-    return !shared->slab.clearing && (shared->free_count || gfi_shared_grow(shared, 1) == GF_OK);
+    if (shared->slab.clearing) {
+        return false;
+    }
+    GfResult result = shared->free_count ? GF_OK : gfi_shared_grow(shared, 1);
+    if (result == GF_ERR_LIMIT || result == GF_ERR_OUT_OF_MEMORY) {
+        shared->slab.refused++;
+    }
+    return result == GF_OK;
 }
 
 static void gfi_free_memory(GfiShared *shared) {
-    gfi_free(&shared->slab.host, shared->free, shared->free_room * sizeof *shared->free);
-    gfi_slab_destroy(&shared->slab);
-    *shared = (GfiShared){.slab = shared->slab};
+    GfiHost host = shared->slab.host;
+    gfi_free(&host, shared->free, shared->free_room * sizeof *shared->free);
+    gfi_chunks_free(&shared->chunks, &shared->slab, shared->chunks.published);
+    *shared = (GfiShared){.slab.host = host};
 }
 
 GfResult gfi_shared_init(GfiShared *shared, const GfiPoolType *type, const GfPoolConfig *config) {
     *shared = (GfiShared){0};
-    if (gfi_slab_init(&shared->slab, type, config, NULL) != GF_OK || !gfi_resize_stack(shared) ||
+    gfi_slab_init_empty(&shared->slab, type, config);
+    if (gfi_shared_add_chunk(shared, 0, gfi_pool_first_capacity(config, type)) != GF_OK ||
         !gfi_mutex_init(&shared->mutex)) {
         gfi_free_memory(shared);
         return GF_ERR_OUT_OF_MEMORY;
     }
-    gfi_shared_publish(shared, 0);
     return GF_OK;
 }
 
@@ -137,10 +152,10 @@ GfResult gfi_shared_trim(GfiShared *shared) {
     if (gfi_shared_check_idle(shared, "trim the pool") != GF_OK) {
         return GF_ERR_BUSY;
     }
-    uint32_t idle = gfi_slab_idle_chunks(&shared->slab);
+    uint32_t idle = gfi_chunks_idle(&shared->chunks);
     if (idle) {
-        gfi_slab_free_chunks(&shared->slab, idle);
-        shared->published &= ~idle;
+        gfi_chunks_free(&shared->chunks, &shared->slab, idle);
+        shared->chunks.published &= ~idle;
         gfi_restack_all(shared);
         (void)gfi_resize_stack(shared); /* Without memory, the larger stack serves. */
     }
@@ -154,38 +169,60 @@ GfResult gfi_shared_begin_clear(GfiShared *shared) {
 
 void gfi_shared_end_clear(GfiShared *shared) {
     GfiSlab *slab = &shared->slab;
-    for (size_t number = 0; number < slab->chunk_count; number++) {
-        const GfiChunk *chunk = gfi_slab_numbered(slab, number);
-        for (size_t offset = 0; offset < chunk->used; offset++) {
+    for (size_t number = 0; number < GFI_MAX_CHUNKS; number++) {
+        const GfiChunk *chunk = &shared->chunks.each[number];
+        for (size_t offset = 0; offset < chunk->count; offset++) {
             if (chunk->generations[offset] & 1) {
                 void *object = chunk->objects + offset * slab->type->stride;
-                gfi_slab_expire(slab, &chunk->generations[offset], object);
+                GF_TRACE_RELEASE(object, slab->type->name);
                 GFI_SHARED_POISON(object, slab->type->stride);
-                slab->retired += chunk->generations[offset] == GFI_RETIRED;
+                slab->retired += ++chunk->generations[offset] == GFI_RETIRED;
+                shared->released++;
             }
         }
     }
     gfi_restack_all(shared);
     slab->clearing = false;
+    gfi_slab_settle(slab);
 }
 
 GfPoolStats gfi_shared_stats(const GfiShared *shared) {
+    const GfiSlab *slab = &shared->slab;
     gfi_shared_lock(shared);
-    GfPoolStats stats = gfi_slab_stats(&shared->slab);
-    stats.live = gfi_counted_live(&shared->slab);
-    stats.spare = stats.capacity - stats.live;
-    stats.bytes += shared->free_room * sizeof *shared->free;
+    size_t live = gfi_shared_live(shared), capacity = slab->capacity - slab->retired;
+    GfPoolStats stats = {
+        .live = live,
+        .spare = capacity - live,
+        .peak = slab->peak,
+        .capacity = capacity,
+        .acquired = shared->acquired,
+        .released = shared->released,
+        .bytes = slab->bytes + shared->free_room * sizeof *shared->free,
+        .refused = slab->refused,
+    };
     gfi_shared_unlock(shared);
     return stats;
 }
 
-GfiSpan gfi_shared_scan(const GfiSlab *slab, size_t from, size_t end) {
-    if (from < end && gfi_slab_has_slot(slab, from) && (*gfi_slab_generation(slab, from) & 1)) {
-        return (GfiSpan){(uint32_t)from, 1, 0};
+GfiSpan gfi_shared_scan(const GfiSlab *slab, size_t from, size_t end, uint64_t life) {
+    const GfiChunks *chunks = &((const GfiShared *)(const void *)slab)->chunks;
+    for (end = gfi_scan_end(slab, end, life); from < end; from++) {
+        if (!gfi_chunks_have(chunks, (uint32_t)from)) {
+            from |= GFI_MAX_OBJECTS - 1;
+        } else if (*gfi_chunks_generation(chunks, from) & 1) {
+            return (GfiSpan){gfi_chunks_object(chunks, from, slab->type->stride), 0, (uint32_t)from,
+                             1};
+        }
     }
-    GfiSpan span = gfi_slab_scan(slab, from, end);
-    return span.run ? (GfiSpan){span.index, 1, 0}
-                    : (GfiSpan){span.index, 0, span.bits & (0 - span.bits)};
+    return (GfiSpan){0};
+}
+
+GfiCursor gfi_shared_after(GfiCursor cursor, const void *object, size_t stride) {
+    (void)stride;
+    const GfiShared *shared = (const void *)cursor.slab;
+    size_t index = gfi_chunks_find(&shared->chunks, cursor.slab, object);
+    cursor.span_index = gfi_index_after(cursor.slab, object, index);
+    return cursor;
 }
 
 void *gfi_shared_acquire(GfiShared *shared, size_t stride) {
@@ -193,25 +230,11 @@ void *gfi_shared_acquire(GfiShared *shared, size_t stride) {
     gfi_shared_lock(shared);
     if (gfi_has_free_slot(shared)) {
         index = shared->free[--shared->free_count];
-        shared->slab.acquired++;
-        gfi_note_peak(&shared->slab);
+        shared->acquired++;
+        gfi_note_peak(shared);
     }
     gfi_shared_unlock(shared);
     return index == GFI_NO_SLOT ? NULL : gfi_shared_issue(shared, index, stride);
-}
-
-size_t gfi_shared_find(const GfiShared *shared, const void *object) {
-    const GfiSlab *slab = &shared->slab;
-    for (uint32_t chunks = gfi_atomic_load(&shared->published); chunks; chunks &= chunks - 1) {
-        size_t first = (size_t)gfi_lowest_bit(chunks) << GFI_OFFSET_BITS;
-        const GfiChunk *chunk = gfi_slab_chunk(slab, first);
-        size_t offset = gfi_exact_quotient((uintptr_t)object - (uintptr_t)chunk->objects,
-                                           slab->stride_inverse, slab->stride_shift);
-        if (offset < chunk->used) {
-            return first + offset;
-        }
-    }
-    return GFI_NO_SLOT;
 }
 
 void *gfi_shared_withdraw_handle(GfiShared *shared, uint32_t index, uint32_t generation) {
@@ -219,7 +242,8 @@ void *gfi_shared_withdraw_handle(GfiShared *shared, uint32_t index, uint32_t gen
     void *object =
         slab->type ? gfi_shared_resolve(shared, index, generation, slab->type->stride) : NULL;
     uint32_t live = generation | 1;
-    if (!object || !gfi_atomic_replace(gfi_slab_generation(slab, index), live, live + 1)) {
+    if (!object ||
+        !gfi_atomic_replace(gfi_chunks_generation(&shared->chunks, index), live, live + 1)) {
         gfi_slab_refuse_handle(slab);
         return NULL;
     }
@@ -229,10 +253,10 @@ void *gfi_shared_withdraw_handle(GfiShared *shared, uint32_t index, uint32_t gen
 
 void gfi_shared_recycle(GfiShared *shared, size_t index, size_t stride) {
     GfiSlab *slab = &shared->slab;
-    GFI_SHARED_POISON(gfi_slab_object(slab, index, stride), stride);
+    GFI_SHARED_POISON(gfi_chunks_object(&shared->chunks, index, stride), stride);
     gfi_shared_lock(shared);
-    slab->released++;
-    if (gfi_atomic_load(gfi_slab_generation(slab, index)) == GFI_RETIRED) {
+    shared->released++;
+    if (gfi_atomic_load(gfi_chunks_generation(&shared->chunks, index)) == GFI_RETIRED) {
         slab->retired++;
     } else {
         shared->free[shared->free_count++] = (uint32_t)index;
@@ -251,9 +275,9 @@ GfResult gfi_shared_release(GfiShared *shared, void *object, size_t stride) {
 
 GfiHandle gfi_shared_handle(const GfiShared *shared, const void *object, size_t stride) {
     (void)stride;
-    size_t index = gfi_shared_find(shared, object);
+    size_t index = gfi_chunks_find(&shared->chunks, &shared->slab, object);
     uint32_t generation =
-        index == GFI_NO_SLOT ? 0 : gfi_atomic_load(gfi_slab_generation(&shared->slab, index));
+        index == GFI_NO_SLOT ? 0 : gfi_atomic_load(gfi_chunks_generation(&shared->chunks, index));
     if (generation & 1) {
         return (GfiHandle){(uint32_t)index, generation};
     }
@@ -273,10 +297,10 @@ void gfi_front_init(GfiFront *front, GfiShared *shared) {
 static void gfi_check_in(GfiFront *front) {
     GfiShared *shared = front->shared;
     gfi_shared_lock(shared);
-    shared->slab.acquired += front->acquired;
-    shared->slab.released += front->released;
+    shared->acquired += front->acquired;
+    shared->released += front->released;
     front->acquired = front->released = 0;
-    gfi_note_peak(&shared->slab);
+    gfi_note_peak(shared);
     if (!front->room && shared->slab.type && !shared->slab.clearing) {
         front->room = GFI_FRONT_ROOM;
         shared->open_fronts++;
@@ -330,12 +354,13 @@ void gfi_front_recycle_slowly(GfiFront *front, size_t index) {
         gfi_give_back(front, GFI_FRONT_BATCH);
     }
     gfi_shared_unlock(front->shared);
-    const GfiSlab *slab = &front->shared->slab;
-    if (!front->room || gfi_atomic_load(gfi_slab_generation(slab, index)) == GFI_RETIRED) {
-        gfi_shared_recycle(front->shared, index, slab->type->stride);
+    const GfiChunks *chunks = &front->shared->chunks;
+    size_t stride = front->shared->slab.type->stride;
+    if (!front->room || gfi_atomic_load(gfi_chunks_generation(chunks, index)) == GFI_RETIRED) {
+        gfi_shared_recycle(front->shared, index, stride);
         return;
     }
-    GFI_SHARED_POISON(gfi_slab_object(slab, index, slab->type->stride), slab->type->stride);
+    GFI_SHARED_POISON(gfi_chunks_object(chunks, index, stride), stride);
     front->slots[front->count++] = (uint32_t)index;
     front->released++;
 }

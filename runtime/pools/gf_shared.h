@@ -1,23 +1,24 @@
 /* Internal: pools with `threads = true`.
  *
  * Generations change atomically, so that of two threads that release one object exactly one wins.
- * Free slots are a stack of indices behind a mutex, and a front moves them in batches. Every
- * chunk's mark is at its end, so that a published chunk never changes. */
+ * Free slots are a stack of indices behind a mutex, and a front moves them in batches. */
 #ifndef GF_SHARED_H
 #define GF_SHARED_H
 
+#include "gf_chunks.h"
 #include "gf_cursor.h"
-#include "gf_thread.h"
 
 GFI_BEGIN_C
 
 #define GFI_FRONT_BATCH 128
 
 typedef struct GfiShared {
-    GfiSlab slab;        /* Counters and growth are guarded by the mutex. */
-    uint32_t published;  /* Atomic: a bit for each chunk that a thread may read without it. */
+    GfiSlab slab; /* It has no blocks. Its counters, and all below `mutex`, are guarded by that. */
+    GfiChunks chunks;
     uint32_t hook_depth; /* Atomic: hooks that run outside fronts. */
     GfiMutex mutex;
+    uint64_t acquired;
+    uint64_t released;
     uint32_t *free;
     size_t free_count;
     size_t free_room;
@@ -44,7 +45,9 @@ void gfi_shared_end_clear(GfiShared *shared);
 GfPoolStats gfi_shared_stats(const GfiShared *shared);
 
 /* Gives one slot at a time, since a release through a front is not counted where a cursor looks. */
-GfiSpan gfi_shared_scan(const GfiSlab *slab, size_t from, size_t end);
+GfiSpan gfi_shared_scan(const GfiSlab *slab, size_t from, size_t end, uint64_t life);
+GfiCursor gfi_shared_after(GfiCursor cursor, const void *object, size_t stride);
+size_t gfi_shared_live(const GfiShared *shared);
 
 /* The sanitizer keeps one mark for 8 bytes, and two threads must not share one. */
 #define GFI_SHARED_POISON(object, stride) ((stride) % 8 ? (void)0 : GFI_POISON(object, stride))
@@ -52,8 +55,8 @@ GfiSpan gfi_shared_scan(const GfiSlab *slab, size_t from, size_t end);
 
 /* Makes live a slot that the calling thread took off a free stack. */
 GFI_INLINE void *gfi_shared_issue(GfiShared *shared, size_t index, size_t stride) {
-    void *object = gfi_slab_object(&shared->slab, index, stride);
-    uint32_t *generation = gfi_slab_generation(&shared->slab, index);
+    void *object = gfi_chunks_object(&shared->chunks, index, stride);
+    uint32_t *generation = gfi_chunks_generation(&shared->chunks, index);
     GFI_ASSUME(object != NULL);
     GFI_SHARED_UNPOISON(object, stride);
     gfi_atomic_store(generation, gfi_atomic_load(generation) + 1);
@@ -63,19 +66,17 @@ GFI_INLINE void *gfi_shared_issue(GfiShared *shared, size_t index, size_t stride
 
 void *gfi_shared_acquire(GfiShared *shared, size_t stride);
 
-/* The index of the slot at this address, live or not; or GFI_NO_SLOT. */
-size_t gfi_shared_find(const GfiShared *shared, const void *object);
-
 /* The half of a release that comes before a hook; a recycle is the other. */
 GFI_INLINE GfResult gfi_shared_withdraw(GfiShared *shared, void *object, size_t stride,
                                         size_t *index) {
     GfiSlab *slab = &shared->slab;
-    *index = gfi_chunk_offset(&slab->first, object, stride);
-    if (GFI_UNLIKELY(*index >= slab->first.used) &&
-        (*index = gfi_shared_find(shared, object)) == GFI_NO_SLOT) {
+    const GfiChunk *first = &shared->chunks.each[0];
+    *index = gfi_strides_from(first->objects, object, stride);
+    if (GFI_UNLIKELY(*index >= first->count) &&
+        (*index = gfi_chunks_find(&shared->chunks, slab, object)) == GFI_NO_SLOT) {
         return gfi_slab_refuse_as(slab, GF_ERR_FOREIGN, object, "release");
     }
-    uint32_t *generation = gfi_slab_generation(slab, *index);
+    uint32_t *generation = gfi_chunks_generation(&shared->chunks, *index);
     uint32_t live = gfi_atomic_load(generation) | 1;
     if (GFI_UNLIKELY(!gfi_atomic_replace(generation, live, live + 1))) {
         return gfi_slab_refuse_as(slab, GF_ERR_DOUBLE_RELEASE, object, "release");
@@ -94,12 +95,10 @@ GfiHandle gfi_shared_handle(const GfiShared *shared, const void *object, size_t 
 
 GFI_INLINE void *gfi_shared_resolve(const GfiShared *shared, uint32_t index, uint32_t generation,
                                     size_t stride) {
-    const GfiSlab *slab = &shared->slab;
-    bool is_slot = index < slab->first.used ||
-                   ((gfi_atomic_load(&shared->published) >> (index >> GFI_OFFSET_BITS) & 1) &&
-                    gfi_slot_offset(index) < gfi_slab_chunk(slab, index)->used);
-    if (is_slot && gfi_atomic_load(gfi_slab_generation(slab, index)) == (generation | 1)) {
-        return gfi_slab_object(slab, index, stride);
+    const GfiChunks *chunks = &shared->chunks;
+    if (gfi_chunks_have(chunks, index) &&
+        gfi_atomic_load(gfi_chunks_generation(chunks, index)) == (generation | 1)) {
+        return gfi_chunks_object(chunks, index, stride);
     }
     return NULL;
 }
@@ -129,13 +128,13 @@ GFI_INLINE void *gfi_front_acquire(GfiFront *front, size_t stride) {
 }
 
 GFI_INLINE void gfi_front_recycle(GfiFront *front, size_t index, size_t stride) {
-    const GfiSlab *slab = &front->shared->slab;
+    const GfiChunks *chunks = &front->shared->chunks;
     if (GFI_UNLIKELY(front->count == front->room ||
-                     gfi_atomic_load(gfi_slab_generation(slab, index)) == GFI_RETIRED)) {
+                     gfi_atomic_load(gfi_chunks_generation(chunks, index)) == GFI_RETIRED)) {
         gfi_front_recycle_slowly(front, index);
         return;
     }
-    GFI_SHARED_POISON(gfi_slab_object(slab, index, stride), stride);
+    GFI_SHARED_POISON(gfi_chunks_object(chunks, index, stride), stride);
     front->slots[front->count++] = (uint32_t)index;
     front->released++;
 }

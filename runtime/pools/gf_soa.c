@@ -66,13 +66,13 @@ static void gfi_move_rows(GfiSoa *soa, char *block, size_t capacity) {
     soa->row_capacity = capacity;
 }
 
-static bool gfi_soa_grows(GfiSoa *soa, size_t capacity) {
+static bool gfi_soa_grow_slots(GfiSoa *soa, size_t capacity) {
     GfiSoaSlot *slots = gfi_alloc_array(&soa->host, capacity, sizeof *slots, _Alignof(GfiSoaSlot));
     if (!slots) {
         return false;
     }
-    for (size_t i = 0; i < capacity; i++) {
-        slots[i] = i < soa->slot_capacity ? soa->slots[i] : (GfiSoaSlot){GFI_FIRST_GENERATION, 0};
+    if (soa->slots_touched) {
+        memcpy(slots, soa->slots, soa->slots_touched * sizeof *slots);
     }
     gfi_free(&soa->host, soa->slots, soa->slot_capacity * sizeof *slots);
     soa->slots = slots;
@@ -88,8 +88,8 @@ static GfResult gfi_soa_resize(GfiSoa *soa, size_t capacity) {
     uint64_t bytes = gfi_block_bytes(soa, capacity);
     char *block =
         bytes == (size_t)bytes ? gfi_alloc(&soa->host, (size_t)bytes, gfi_column_align(soa)) : NULL;
-    size_t slots = capacity + soa->retired;
-    if (!block || (slots > soa->slot_capacity && !gfi_soa_grows(soa, slots))) {
+    size_t slots = gfi_soa_smaller(capacity + soa->retired, soa->type->pool.limit);
+    if (!block || (slots > soa->slot_capacity && !gfi_soa_grow_slots(soa, slots))) {
         gfi_free(&soa->host, block, (size_t)bytes);
         return GF_ERR_OUT_OF_MEMORY;
     }
@@ -102,6 +102,7 @@ GfResult gfi_soa_init(GfiSoa *soa, const GfiSoaType *type, void **columns,
                       const GfPoolConfig *config) {
     *soa = (GfiSoa){
         .vacancy = GFI_NO_SLOT,
+        .fresh_generation = gfi_first_generation(type->pool.name, config ? config->handle_seed : 0),
         .first_capacity = gfi_pool_first_capacity(config, &type->pool),
         .columns = columns,
         .type = type,
@@ -138,7 +139,28 @@ GfResult gfi_soa_reserve(GfiSoa *soa, size_t spare) {
     return gfi_soa_resize(soa, soa->count + spare > doubled ? soa->count + spare : doubled);
 }
 
+GfResult gfi_soa_provide(GfiSoa *soa, size_t rows, size_t slots) {
+    if (rows > soa->type->pool.limit || slots > soa->type->pool.limit) {
+        return GF_ERR_LIMIT;
+    }
+    if (slots > soa->slot_capacity && !gfi_soa_grow_slots(soa, slots)) {
+        return GF_ERR_OUT_OF_MEMORY;
+    }
+    gfi_update_room(soa);
+    return rows > soa->row_capacity ? gfi_soa_resize(soa, rows) : GF_OK;
+}
+
+void gfi_soa_settle(GfiSoa *soa, size_t old_count) {
+    soa->acquired = soa->acquired - old_count + soa->count;
+    soa->peak = soa->count > soa->peak ? soa->count : soa->peak;
+    gfi_update_room(soa);
+    if (GFI_POISONING) {
+        gfi_soa_repoison(soa, old_count);
+    }
+}
+
 GfResult gfi_soa_trim(GfiSoa *soa) {
+    soa->trims++;
     size_t capacity = soa->count > soa->first_capacity ? soa->count : soa->first_capacity;
     return capacity < soa->room ? gfi_soa_resize(soa, capacity) : GF_OK;
 }
@@ -163,7 +185,11 @@ bool gfi_soa_make_vacancy(GfiSoa *soa) {
         if (soa->vacancy != GFI_NO_SLOT) {
             return true;
         }
-        GfiSoaSlot *slot = &soa->slots[soa->slots_used++];
+        GfiSoaSlot *slot = &soa->slots[soa->slots_used];
+        if (soa->slots_used++ == soa->slots_touched) {
+            soa->slots_touched++;
+            slot->generation = soa->fresh_generation;
+        }
         /* A clear leaves the generations of live slots odd. */
         if ((slot->generation & 1) && ++slot->generation == GFI_RETIRED) {
             gfi_soa_retire_slot(soa);
@@ -174,6 +200,7 @@ bool gfi_soa_make_vacancy(GfiSoa *soa) {
             soa->peak = soa->count < soa->peak ? soa->peak : soa->count + 1;
         }
     }
+    soa->refused += soa->type != NULL;
     return false;
 }
 
@@ -201,5 +228,6 @@ GfPoolStats gfi_soa_stats(const GfiSoa *soa) {
         .acquired = soa->acquired,
         .released = soa->acquired - soa->count,
         .bytes = block + soa->slot_capacity * sizeof *soa->slots,
+        .refused = soa->refused,
     };
 }

@@ -24,10 +24,14 @@ typedef struct GfiSoa {
     size_t vacancy;
     uint64_t acquired;
     size_t peak;
-    GfiSoaSlot *slots; /* Never shrinks, so that no generation is forgotten. */
-    size_t slots_used; /* Slots past this mark are free, whatever their generation. */
+    GfiSoaSlot *slots;    /* Never shrinks, so that no generation is forgotten. */
+    size_t slots_used;    /* Slots past this mark are free, whatever their generation. */
+    size_t slots_touched; /* The highest mark ever. Past it, slots are not set. */
     size_t slot_capacity;
     size_t retired;
+    uint32_t fresh_generation;
+    uint64_t refused;
+    uint64_t trims;
     /* Each row's handle, so that a release writes to its slot without waiting to read it. This is
      * the start of the block that also holds the columns. */
     GfiHandle *rows;
@@ -45,6 +49,10 @@ GfResult gfi_soa_reserve(GfiSoa *soa, size_t spare);
 GfResult gfi_soa_trim(GfiSoa *soa);
 GfResult gfi_soa_clear(GfiSoa *soa);
 GfPoolStats gfi_soa_stats(const GfiSoa *soa);
+
+/* To write the state from outside: make room for this many rows and slots, write, and settle. */
+GfResult gfi_soa_provide(GfiSoa *soa, size_t rows, size_t slots);
+void gfi_soa_settle(GfiSoa *soa, size_t old_count);
 
 /* Tells AddressSanitizer which rows exist, after their number changed from `old_count`. */
 void gfi_soa_repoison(const GfiSoa *soa, size_t old_count);

@@ -1,8 +1,8 @@
 """Caches: their C names, and how an object goes back to its prefab."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
-from gfgen.model.c_text import c_block, loop_index
 from gfgen.model.field_types import FieldType, FixedArray, Optional, StructType, unwrapped
 from gfgen.model.naming import CNames
 from gfgen.model.pools import is_array
@@ -21,12 +21,48 @@ _NAMES = {
     "cache": "{T}Cache",
     "desc": "{T}CacheDesc",
     "id": "{T}CacheId",
-    "slot": "{T}CacheSlot_",
     "each": "{U}_EACH",
     "get_from": "{t}_cache_get_from_",
     "cursor": "{t}_cache_cursor_",
+    "cursor_after": "{t}_cache_cursor_after_",
     **{call: f"{{t}}_cache_{call}" for call in _CALLS.split()},
 }
+_OFFERED = {
+    "each_after": "{U}_EACH_AFTER",
+    "list_live": "{t}_cache_list_live",
+    "trim": "{t}_cache_trim",
+}
+
+
+# The steps of a reset, which `templates/caches/reset.j2` prints. A place is the way from the
+# object, or its prefab, to a value inside it, such as `items[i].count`. "" is the whole object.
+
+
+@dataclass(frozen=True)
+class Copy:
+    kind: ClassVar[str] = "copy"
+    place: str
+    is_array: bool = False  # So C cannot assign it.
+
+
+@dataclass(frozen=True)
+class CopyAround:
+    """Copies a struct of the game's, which may have unlisted fields, but for the `kept` places."""
+
+    kind: ClassVar[str] = "copy_around"
+    place: str
+    kept: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ForItems:
+    kind: ClassVar[str] = "loop"
+    index: str
+    length: int
+    body: tuple["ResetStep", ...]
+
+
+ResetStep = Copy | CopyAround | ForItems
 
 
 @dataclass(frozen=True)
@@ -36,7 +72,7 @@ class Cache:
     handle: str
     max_idle: int
     hooks: tuple[str, ...]
-    reset: tuple[str, ...]  # Statements that copy `prefab` into the object, but for `keep` fields.
+    reset: tuple[ResetStep, ...]  # They copy the prefab into the object, but for `keep` fields.
 
 
 class _Resetter:
@@ -56,62 +92,45 @@ class _Resetter:
                 return self._keeps(inner)
         return 0
 
-    def whole(self, struct: Struct) -> list[str]:
-        if struct.type.spelling not in self.copies:
-            return [f"*{struct.variable} = *prefab;"]
-        return self._struct(f"{struct.variable}->", "prefab->", struct, 1)
+    def whole(self, struct: Struct) -> list[ResetStep]:
+        return self._struct("", struct, 1) if struct.type.spelling in self.copies else [Copy("")]
 
-    def _copy(self, to: str, source: str, field_type: FieldType, depth: int) -> list[str]:
+    def _value(self, place: str, field_type: FieldType, depth: int) -> list[ResetStep]:
+        """`depth` is 1, plus the number of loops around the value."""
         if self._keeps(field_type):
             match unwrapped(field_type):
                 case StructType(spelling=name):
-                    return self._struct(f"{to}.", f"{source}.", self._structs[name], depth + 1)
+                    return self._struct(place, self._structs[name], depth)
                 case Optional(value=inner):
-                    flag = f"{to}.has_value = {source}.has_value;"
-                    return [flag, *self._copy(f"{to}.value", f"{source}.value", inner, depth)]
+                    flag = Copy(f"{place}.has_value")
+                    return [flag, *self._value(f"{place}.value", inner, depth)]
                 case FixedArray(element=inner, length=length):
-                    index, loop = loop_index(depth, length)
-                    return c_block(
-                        loop, self._copy(f"{to}[{index}]", f"{source}[{index}]", inner, depth + 1)
-                    )
-        if is_array(field_type):
-            return [f"memcpy({to}, {source}, sizeof {to});"]
-        return [f"{to} = {source};"]
+                    index = "i" if depth == 1 else f"i{depth}"
+                    body = self._value(f"{place}[{index}]", inner, depth + 1)
+                    return [ForItems(index, length, tuple(body))] if body else []
+        return [Copy(place, is_array(field_type))]
 
-    def _struct(self, to: str, source: str, struct: Struct, depth: int) -> list[str]:
-        """`to` and `source` end in `.` or `->`."""
-        fields = struct.members
+    def _struct(self, place: str, struct: Struct, depth: int) -> list[ResetStep]:
+        fields = {f"{place}.{each.name}" if place else each.name: each for each in struct.members}
+        steps: list[ResetStep] = []
         if struct.include:
-            fields = tuple(field for field in fields if field.keep or self._keeps(field.type))
-        copies = [
-            statement
-            for field in fields
-            if not field.keep
-            for statement in self._copy(to + field.name, source + field.name, field.type, depth)
-        ]
-        if not struct.include:
-            return copies
-        # The game's own struct may have unlisted fields, so all of it is copied.
-        whole_to, whole_source = (
-            f"*{each[:-2]}" if each.endswith("->") else each[:-1] for each in (to, source)
-        )
-        kept = [(f"kept{i}_", to + field.name) for i, field in enumerate(fields)]
-        swap = [
-            *(f"unsigned char {name}[sizeof {place}];" for name, place in kept),
-            *(f"memcpy({name}, &{place}, sizeof {name});" for name, place in kept),
-            f"{whole_to} = {whole_source};",
-            *(f"memcpy(&{place}, {name}, sizeof {name});" for name, place in kept),
-        ]
-        return [*(c_block("", swap) if copies or depth > 1 else swap), *copies]
+            fields = {
+                at: each for at, each in fields.items() if each.keep or self._keeps(each.type)
+            }
+            steps.append(CopyAround(place, tuple(fields)))
+        for at, field in fields.items():
+            steps += [] if field.keep else self._value(at, field.type, depth)
+        return steps
 
 
 def _build_cache(scope: Scope, struct: Struct, table: CacheTable, resetter: _Resetter) -> Cache:
     hooks = tuple(hook for hook in ("create", "get", "put", "destroy") if hook in table.hooks)
     patterns = _NAMES | {f"on_{hook}": f"{{t}}_on_{hook}" for hook in hooks}
     patterns |= {f"call_{hook}": f"{{t}}_cache_call_{hook}" for hook in hooks if hook != "get"}
-    names = scope.namer.claim_all(("cache", struct.type.spelling), struct.type.stem, **patterns)
-    handle = f"{struct.type.stem.pascal}Handle"
-    return Cache(struct, names, handle, table.max_idle, hooks, tuple(resetter.whole(struct)))
+    path, stem = ("cache", struct.type.spelling), struct.type.stem
+    names = scope.namer.claim_all(path, stem, **patterns)
+    scope.namer.offer_all(names, path, stem, **_OFFERED)
+    return Cache(struct, names, stem.handle, table.max_idle, hooks, tuple(resetter.whole(struct)))
 
 
 def build_caches(scope: Scope, types: Types) -> tuple[Cache, ...]:

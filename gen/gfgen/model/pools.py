@@ -34,6 +34,13 @@ _WITH_POINTERS = {
     "each": "{U}_EACH",
     "release_all": "{t}_pool_release_all",
     "cursor": "{t}_pool_cursor_",
+    "cursor_after": "{t}_pool_cursor_after_",
+}
+_OFFERED_WITH_POINTERS = {"each_after": "{U}_EACH_AFTER", "list": "{t}_pool_list"}
+_WITH_DEFERRAL = {
+    "release_later": "{t}_release_later",
+    "flush": "{t}_pool_flush",
+    "drain": "{t}_pool_drain_",
 }
 _WITH_COLUMNS = {
     "columns_type": "{T}Columns",
@@ -63,7 +70,7 @@ class Engine:
     slots: str  # Starts the names of the functions that hand slots out and take them back.
     store: str  # Starts the names of the others.
     slab: str = ""  # The way from the core to what a cursor walks.
-    scan: str = "gfi_slab_scan"
+    scan: str = "gfi_stable_scan"
 
 
 _ENGINES = {
@@ -97,6 +104,7 @@ class Pool:
     engine: Engine
     is_soa: bool
     threads: bool
+    deferred: bool
     stride: str
     capacity: int
     limit: str
@@ -106,6 +114,11 @@ class Pool:
     @property
     def can_be_busy(self) -> bool:
         return self.threads or bool(self.hooks)
+
+    @property
+    def withholds_slots(self) -> bool:
+        """Whether the pool can grow while a released slot waits, which hides a later peak."""
+        return not self.threads and (self.deferred or "release" in self.hooks)
 
 
 @dataclass(frozen=True)
@@ -117,6 +130,10 @@ class Pools:
     @property
     def have_release_hooks(self) -> bool:
         return any("release" in pool.hooks for pool in self.each)
+
+    @property
+    def deferred(self) -> tuple[Pool, ...]:
+        return tuple(pool for pool in self.each if pool.deferred)
 
 
 def is_array(field_type: FieldType) -> bool:
@@ -160,6 +177,11 @@ def _check(scope: Scope, name: str, table: PoolTable) -> None:
         scope.error((*path, "threads"), f"threads need the stable layout, not {table.layout}")
     if table.hooks and table.layout == "soa":
         scope.error((*path, "hooks"), "an soa pool has no objects to pass to hooks")
+    if table.deferred and table.layout == "soa":
+        message = "deferred needs the stable or the compact layout, since soa rows move"
+        scope.error((*path, "deferred"), message)
+    elif table.deferred and table.threads:
+        scope.error((*path, "deferred"), "a pool with threads cannot defer releases")
 
 
 def _build_pool(scope: Scope, struct: Struct, table: PoolTable, member: str) -> Pool:
@@ -167,18 +189,22 @@ def _build_pool(scope: Scope, struct: Struct, table: PoolTable, member: str) -> 
     _check(scope, name, table)
     patterns = _EVERY_LAYOUT | (_WITH_COLUMNS if is_soa else _WITH_POINTERS)
     patterns |= _WITH_FRONTS if table.threads else {}
+    patterns |= _WITH_DEFERRAL if table.deferred else {}
     patterns |= {f"on_{hook}": f"{{t}}_on_{hook}" for hook in table.hooks}
     engine = _ENGINES["threads" if table.threads else table.layout]
-    has_links = engine is _ENGINES["stable"]
+    names = scope.namer.claim_all(("pool", name), struct.type.stem, **patterns)
+    if not is_soa:
+        scope.namer.offer_all(names, ("pool", name), struct.type.stem, **_OFFERED_WITH_POINTERS)
     return Pool(
         struct=struct,
-        names=scope.namer.claim_all(("pool", name), struct.type.stem, **patterns),
-        handle=f"{struct.type.stem.pascal}Handle",
+        names=names,
+        handle=struct.type.stem.handle,
         member=member,
         engine=engine,
         is_soa=is_soa,
         threads=table.threads,
-        stride=f"GFI_STABLE_STRIDE({c_name})" if has_links else f"sizeof({c_name})",
+        deferred=table.deferred,
+        stride=f"sizeof({c_name})",
         capacity=table.capacity or min(DEFAULT_CAPACITY, table.limit or DEFAULT_CAPACITY),
         limit=str(table.limit or "GFI_MAX_OBJECTS"),
         hooks=tuple(hook for hook in ("acquire", "release") if hook in table.hooks),
@@ -199,6 +225,8 @@ def build_pools(scope: Scope, project: Project, types: Types) -> Pools | None:
             pools.append(_build_pool(scope, types.structs[name], table, member))
     if not pools:
         return None
+    calls = ("init", "destroy", "clear", "stats", "acquire", "release")
+    have_deferral = any(pool.deferred for pool in pools)
     names = scope.namer.claim_all(
         PATH,
         project.stem,
@@ -206,11 +234,10 @@ def build_pools(scope: Scope, project: Project, types: Types) -> Pools | None:
         count="{U}_POOL_COUNT",
         pool_for="{U}_POOL_FOR_",
         acquire_for="{t}_pools_acquire_",
-        **{
-            call: f"{{t}}_pools_{call}"
-            for call in ("init", "destroy", "clear", "stats", "acquire", "release")
-        },
+        **{call: f"{{t}}_pools_{call}" for call in calls},
+        **({"flush": "{t}_pools_flush", "drain": "{t}_pools_drain_"} if have_deferral else {}),
     )
     headers = {pool.engine.header for pool in pools}
     headers |= {"gf_cursor.h"} if "gf_stable.h" in headers else set()
+    headers |= {"gf_deferred.h"} if have_deferral else set()
     return Pools(tuple(pools), names, tuple(sorted(headers)))

@@ -5,7 +5,7 @@ GamePools pools;
 ShipHooks hooks;
 
 GfPoolConfig config_with(size_t capacity) {
-    return (GfPoolConfig){test_allocator(&heap), test_report, &hooks, capacity};
+    return (GfPoolConfig){test_allocator(&heap), test_report, &hooks, .capacity = capacity};
 }
 
 int rig_set_up(void **state) {

@@ -89,10 +89,10 @@ static void bookkeeping_stays_within_the_stated_bytes(void **state) {
     (void)state;
 #if defined(LAYOUT_SOA)
     const double most = 16.5;
-#elif defined(LAYOUT_THREADS)
-    const double most = 8.5;
-#else
+#elif defined(LAYOUT_COMPACT)
     const double most = 4.5;
+#else
+    const double most = 8.5;
 #endif
     assert_int_equal(bullet_pool_reserve(&pools.bullet, 20000), GF_OK);
     GfPoolStats stats = STATS(bullet);

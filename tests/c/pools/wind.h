@@ -4,6 +4,8 @@
 
 #ifdef LAYOUT_SOA
 #include "gf_soa.h"
+#elif defined(LAYOUT_THREADS)
+#include "gf_shared.h"
 #else
 #include "gf_slab.h"
 #endif
@@ -15,6 +17,8 @@ static inline uint64_t wind_to_last_life(void *pool, uint64_t handle_bits) {
 #ifdef LAYOUT_SOA
     GfiSoa *soa = pool;
     soa->slots[index].generation = soa->rows[soa->slots[index].row].generation = UINT32_MAX;
+#elif defined(LAYOUT_THREADS)
+    *gfi_chunks_generation(&((GfiShared *)pool)->chunks, index) = UINT32_MAX;
 #else
     *gfi_slab_generation(pool, index) = UINT32_MAX;
 #endif

@@ -1,0 +1,44 @@
+/* Internal: releases that wait for a flush, in pools with `deferred = true`.
+ *
+ * A waiting slot is stale and withheld. The slab keeps a link for every slot, so joining the queue
+ * never allocates, and a slot's link tells at once whether it is waiting. */
+#ifndef GF_DEFERRED_H
+#define GF_DEFERRED_H
+
+#include "gf_slab.h"
+
+GFI_BEGIN_C
+
+/* For an object that is not live: GF_OK if it is waiting, and otherwise a refusal. */
+GfResult gfi_deferred_repeat(const GfiSlab *slab, const void *object);
+
+/* Makes a live object stale, and queues its slot. */
+GFI_INLINE GfResult gfi_deferred_add(GfiSlab *slab, void *object, size_t stride) {
+    size_t index = gfi_slab_find_live(slab, object, stride);
+    if (GFI_UNLIKELY(index == GFI_NO_SLOT)) {
+        return gfi_deferred_repeat(slab, object);
+    }
+    gfi_slab_expire(slab, &slab->generations[index], object);
+    if (slab->deferred_count++) {
+        slab->deferred[slab->deferred_last] = (uint32_t)index + 1;
+    } else {
+        slab->deferred_first = index;
+    }
+    slab->deferred[index] = GFI_NO_SLOT;
+    slab->deferred_last = index;
+    return GF_OK;
+}
+
+/* Takes the first waiting slot off the queue, after its hook. The caller recycles it. */
+GFI_INLINE size_t gfi_deferred_pop(GfiSlab *slab) {
+    size_t index = slab->deferred_first;
+    slab->deferred_first = slab->deferred[index] - 1;
+    slab->deferred[index] = 0;
+    slab->deferred_count--;
+    gfi_slab_disturb(slab, 1);
+    return index;
+}
+
+GFI_END_C
+
+#endif
