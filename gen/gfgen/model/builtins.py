@@ -1,6 +1,6 @@
 """The built-in types and stock assets, and the other spellings that a schema may use."""
 
-from gfgen.model.field_types import Builtin, StockAsset
+from gfgen.model.field_types import Builtin, CString, StockAsset
 from gfgen.model.naming import Stem, snake_case
 
 XNA = "Microsoft.Xna.Framework."
@@ -20,6 +20,7 @@ CHAR = Builtin("char", "uint16_t", 2, 2, "char", "System.Char")
 STRING = Builtin("string", "GfString", 16, 8, "view", "System.String")
 BYTES = Builtin("bytes", "GfBytes", 16, 8, "view")
 ANY = Builtin("any", "GfAny", 16, 8, "view", "System.Object")
+CSTRING = CString("cstring", "ptr", None, is_const=True)
 
 
 def _compound(name: str, c_name: str, dotnet: str, *groups: tuple[Builtin, str]) -> Builtin:

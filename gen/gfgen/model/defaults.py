@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from gfgen.errors import did_you_mean, one_of, quote
-from gfgen.model.builtins import CHAR, STRING
+from gfgen.model.builtins import CHAR, CSTRING, STRING
 from gfgen.model.c_text import float_literal, integer_literal, string_literal
 from gfgen.model.enums import Enum
 from gfgen.model.field_types import (
@@ -15,10 +15,19 @@ from gfgen.model.field_types import (
     FixedString,
     Optional,
     StructType,
+    is_pointer,
     unwrapped,
 )
 from gfgen.model.scope import Scope
-from gfgen.model.steps import Assign, CallDefaults, CopyBuiltin, CopyText, Loop, Step
+from gfgen.model.steps import (
+    Assign,
+    CallDefaults,
+    CopyBuiltin,
+    CopyExpression,
+    CopyText,
+    Loop,
+    Step,
+)
 from gfgen.model.structs import Field, Struct
 from gfgen.schema.shape import show_value
 
@@ -99,6 +108,12 @@ def _text(value: object, most_bytes: int) -> tuple[str, int]:
     return string_literal(value), size
 
 
+def _from_c(field: Field, expression: str) -> Step:
+    if is_pointer(field.type):
+        return Assign(field.name, expression)
+    return CopyExpression(field.name, field.type.specifier, expression)
+
+
 class Assigner:
     def __init__(self, scope: Scope, enums: dict[str, Enum], structs: dict[str, Struct]) -> None:
         self.scope = scope
@@ -116,8 +131,11 @@ class Assigner:
 
     def steps(self, owner: str, fields: Iterable[Field]) -> tuple[Step, ...]:
         """What gives these fields of a zeroed object their defaults. It reports bad ones."""
-        steps = []
+        steps: list[Step] = []
         for field in fields:
+            if field.c_default is not None:
+                steps.append(_from_c(field, field.c_default))
+                continue
             steps += self._inherited(field.name, field.type)
             if field.default is not None:
                 try:
@@ -143,6 +161,11 @@ class Assigner:
             case Builtin() as builtin if builtin is STRING:
                 literal, size = _text(value, MAX_TEXT_BYTES)
                 return [Assign(f"{place}.data", literal), Assign(f"{place}.size", str(size))]
+            case text if text is CSTRING:
+                literal, _ = _text(value, MAX_TEXT_BYTES)
+                if "\0" in str(value):
+                    raise _BadDefaultError("holds a NUL, where a cstring would end")
+                return [Assign(place, literal)]
             case Builtin() as builtin if builtin.kind not in ("class", "view"):
                 return [Assign(place + path, literal) for path, literal in _parts(builtin, value)]
             case FixedString(length=length):
@@ -162,6 +185,8 @@ class Assigner:
                 return [CopyBuiltin(place, builtin.c_name, tuple(_parts(builtin, value)))]
             case StructType(is_class=False, spelling=name):
                 return self._fields(place, self._structs[name], value)
+        if is_pointer(field_type):
+            raise _BadDefaultError(f"cannot be given for {field_type.spelling}; use c_default")
         raise _BadDefaultError(f"cannot be given, as {field_type.spelling} always starts empty")
 
     def _constant(self, enum: Enum, value: object) -> str:

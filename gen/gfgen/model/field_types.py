@@ -1,6 +1,6 @@
 """The types that a field can have, and how C spells each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from gfgen.model.naming import Stem, pascal_case
@@ -21,6 +21,11 @@ class FieldType:
         raise NotImplementedError
 
     @property
+    def qualifier(self) -> str:
+        """What goes before the specifier: `const ` or nothing."""
+        return ""
+
+    @property
     def by_pointer(self) -> bool:
         """Whether a field holds a pointer to the value, as for a .NET class."""
         return False
@@ -33,9 +38,12 @@ class FieldType:
     def declarator(self, name: str) -> str:
         return f"*{name}" if self.by_pointer else name
 
-    def declare(self, name: str) -> str:
-        """A C declaration, such as `Item *name[4]`. The name may start with `*`."""
-        return f"{self.specifier} {self.declarator(name)}"
+    def declare(self, name: str, lookup: str = "") -> str:
+        """A C declaration, such as `Item *name[4]`. The name may start with `*`.
+
+        `lookup` goes right before the type's name.
+        """
+        return f"{self.qualifier}{lookup}{self.specifier} {self.declarator(name)}"
 
 
 @dataclass(frozen=True)
@@ -130,6 +138,7 @@ class Handle(FieldType):
 @dataclass(frozen=True)
 class FixedString(FieldType):
     length: int  # With the NUL.
+    constant: str = field(default="", compare=False)  # The C name of the length, if it has one.
 
     @property
     def word(self) -> str:
@@ -140,13 +149,14 @@ class FixedString(FieldType):
         return "char"
 
     def declarator(self, name: str) -> str:
-        return _array_declarator(name, self.length)
+        return _array_declarator(name, self.constant or self.length)
 
 
 @dataclass(frozen=True)
 class FixedArray(FieldType):
     element: FieldType
     length: int
+    constant: str = field(default="", compare=False)
 
     @property
     def word(self) -> str:
@@ -157,14 +167,18 @@ class FixedArray(FieldType):
         return self.element.specifier
 
     @property
+    def qualifier(self) -> str:
+        return self.element.qualifier
+
+    @property
     def needs(self) -> tuple[str, ...]:
         return self.element.needs
 
     def declarator(self, name: str) -> str:
-        return self.element.declarator(_array_declarator(name, self.length))
+        return self.element.declarator(_array_declarator(name, self.constant or self.length))
 
 
-def _array_declarator(name: str, length: int) -> str:
+def _array_declarator(name: str, length: int | str) -> str:
     return f"({name})[{length}]" if name.startswith("*") else f"{name}[{length}]"
 
 
@@ -174,6 +188,7 @@ class Pointer(FieldType):
 
     kind: Literal["ptr", "shared", "asset"]
     target: FieldType | None
+    is_const: bool = False  # Of what it points to.
 
     @property
     def _is_target(self) -> bool:
@@ -186,7 +201,20 @@ class Pointer(FieldType):
     @property
     def word(self) -> str:
         target = self.target.word if self.target else ""
-        return target if self._is_target else f"{target}Ptr"
+        return "Const" * self.is_const + (target if self._is_target else f"{target}Ptr")
+
+    @property
+    def _leads_to_pointers(self) -> bool:
+        """Whether `const` must then follow their star, as in `Item *const *`."""
+        if self.target is None or self._is_target:
+            return False
+        return is_pointer(innermost(self.target))
+
+    @property
+    def qualifier(self) -> str:
+        if self.is_const and not self._leads_to_pointers:
+            return "const "
+        return self.target.qualifier if self.target else ""
 
     @property
     def specifier(self) -> str:
@@ -198,7 +226,39 @@ class Pointer(FieldType):
 
     def declarator(self, name: str) -> str:
         pointer = name if self._is_target else f"*{name}"
-        return self.target.declarator(pointer) if self.target else pointer
+        if not self.target:
+            return pointer
+        if not (self.is_const and self._leads_to_pointers):
+            return self.target.declarator(pointer)
+        held = unwrapped(self.target)
+        while isinstance(held, FixedArray):
+            pointer, held = _array_declarator(pointer, held.length), unwrapped(held.element)
+        return held.declarator(f"const {pointer}")
+
+
+@dataclass(frozen=True)
+class CString(Pointer):
+    """`cstring`: a `const char *`."""
+
+    @property
+    def word(self) -> str:
+        return "Cstring"
+
+    @property
+    def specifier(self) -> str:
+        return "char"
+
+
+def is_pointer(field_type: FieldType) -> bool:
+    """Whether it is a pointer in C."""
+    held = unwrapped(field_type)
+    return "*" in held.declarator("") if isinstance(held, Pointer) else held.by_pointer
+
+
+def innermost(field_type: FieldType) -> FieldType:
+    """What a fixed array holds, through all of its dimensions; for any other type, itself."""
+    held = unwrapped(field_type)
+    return innermost(held.element) if isinstance(held, FixedArray) else held
 
 
 def pointee_needs(target: FieldType) -> tuple[str, ...]:
@@ -220,6 +280,10 @@ class Wire(FieldType):
     @property
     def specifier(self) -> str:
         return self.inner.specifier
+
+    @property
+    def qualifier(self) -> str:
+        return self.inner.qualifier
 
     @property
     def by_pointer(self) -> bool:

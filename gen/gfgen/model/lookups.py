@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gfgen.model.builtins import STRING
+from gfgen.model.builtins import CSTRING, STRING
 from gfgen.model.field_types import Builtin, EnumType, FixedString, Map, unwrapped
 from gfgen.model.scope import Scope
 
@@ -25,6 +25,8 @@ def _comparison(map_type: Map) -> tuple[str, bool, str] | None:
                 True,
                 f"entry->key.data && entry->key.size == size && {same_bytes}",
             )
+        case key if key is CSTRING:
+            return "const char *key", False, "entry->key && strcmp(entry->key, key) == 0"
         case FixedString():
             return "const char *key", False, "strcmp(entry->key, key) == 0"
         case Builtin(kind="compound", parts=parts) as key:

@@ -83,6 +83,11 @@ class Namer:
         snake = "_".join(filter(None, [snake_case(self._prefix), snake_case(name)]))
         return Stem(pascal_case(self._prefix) + pascal, snake)
 
+    def macro(self, name: str) -> str:
+        """The C name of a constant. One that is in capitals already keeps its spelling."""
+        words = [snake_case(self._prefix), name if name.isupper() else snake_case(name)]
+        return "_".join(filter(None, words)).upper()
+
     def check_spelling(self, name: str, owner: KeyPath) -> bool:
         """Checks a schema's name for a thing, before C names are made from it."""
         if len(name) > MAX_NAME_LENGTH:

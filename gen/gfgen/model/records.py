@@ -58,7 +58,7 @@ class _Draft:
 def declare_member(field_type: FieldType, declarator: str, member_names: set[str]) -> str:
     """In C++ a member hides a type of the same name, unless the type is written `::Type`."""
     hidden = field_type.specifier in member_names
-    return ("GFI_GLOBAL " if hidden else "") + field_type.declare(declarator)
+    return field_type.declare(declarator, "GFI_GLOBAL " if hidden else "")
 
 
 @dataclass(frozen=True)
@@ -183,11 +183,12 @@ class _Orderer:
                 return self._layouts.get(held.specifier, (0, 1))
 
 
-def _alignment(align: int, first: FieldType | None) -> str:
+def _alignment(align: int, first: FieldType | None, names: set[str]) -> str:
     """C refuses an alignment below a member's own, unless another specifier restores it."""
     if first is None or (isinstance(first, Builtin) and align >= 8):
         return f"GFI_ALIGNAS({align}) "
-    return f"GFI_ALIGNAS({align}) GFI_ALIGNAS(GFI_ALIGNOF({first.declare('').strip()})) "
+    own = declare_member(first, "", names).strip()
+    return f"GFI_ALIGNAS({align}) GFI_ALIGNAS(GFI_ALIGNOF({own})) "
 
 
 def _record(draft: _Draft) -> Record:
@@ -197,9 +198,7 @@ def _record(draft: _Draft) -> Record:
     ] or [Member("char unused_", ("C has no empty structs.",))]
     if draft.align:
         first = draft.fields[0].type if draft.fields else None
-        alignment = _alignment(draft.align, first)
-        if first and first.specifier in names:
-            alignment = alignment.replace("GFI_ALIGNOF(", "GFI_ALIGNOF(GFI_GLOBAL ")
+        alignment = _alignment(draft.align, first, names)
         members[0] = Member(alignment + members[0].declaration, members[0].doc)
     return Record(draft.c_name, draft.doc, tuple(members))
 

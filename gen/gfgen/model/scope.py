@@ -1,10 +1,12 @@
 """Resolves the names and type expressions of one schema."""
 
+import re
 from collections.abc import Callable
 from typing import Literal
 
 from gfgen.errors import did_you_mean, quote
-from gfgen.model.builtins import ALIASES, ANY, BUILTINS, BYTES, STOCK_ASSETS, U8
+from gfgen.model.builtins import ALIASES, ANY, BUILTINS, BYTES, CSTRING, STOCK_ASSETS, U8
+from gfgen.model.constants import build_constants
 from gfgen.model.field_types import (
     Collection,
     FieldType,
@@ -48,11 +50,13 @@ class Scope:
         self.document = schema.document
         self.diagnostics = schema.diagnostics
         self.namer = namer
+        self.constants = build_constants(schema, namer)
         self.declared: dict[str, FieldType] = {}
         self.collections: dict[str, tuple[Collection, KeyPath]] = {}  # By C name, with first use.
         self.stock_assets: dict[str, StockAsset] = {}  # Those that some type mentions.
         self.uses_any = False
         self._collection_stem = collection_stem
+        self._numbers = {each.c_name: str(each.value) for each in self.constants.values()}
         self._dropped = schema.dropped
         self._unusable: set[str] = set()
         self._open_roots: list[str] = []
@@ -136,6 +140,8 @@ class Scope:
         canonical = "any" if name == "object" else ALIASES.get(name, name)
         if canonical == "ptr":
             return Pointer("ptr", "ptr", None)
+        if canonical == "cstring":
+            return CSTRING
         found = BUILTINS.get(canonical) or STOCK_ASSETS.get(canonical)
         if found:
             return found
@@ -145,11 +151,41 @@ class Scope:
             )
         if name in _MACHINE_SIZED:
             raise BadTypeError(f"unknown type {quote(name)}", "; use a fixed size, such as u64")
-        advice = did_you_mean(name, [*self.declared, *BUILTINS, *STOCK_ASSETS, *ALIASES])
-        raise BadTypeError(f"unknown type {quote(name)}", advice)
+        known = [*self.declared, *BUILTINS, "cstring", *STOCK_ASSETS, *ALIASES]
+        raise BadTypeError(f"unknown type {quote(name)}", did_you_mean(name, known))
+
+    def _length(self, given: TypeSyntax | int) -> tuple[int, str]:
+        """The number, and its name in C if a constant gave it."""
+        if isinstance(given, int):
+            return _checked_length(given, str(given)), ""
+        if constant := self.constants.get(given.name):
+            shown = f"{given.name} = {constant.value}"
+            return _checked_length(constant.value, shown), constant.c_name
+        if given.name in self.document.const or self.was_dropped("const", given.name):
+            raise _AlreadyReportedError
+        advice = did_you_mean(given.name, self.constants) or "; write a number, or a [const]"
+        raise BadTypeError(f"unknown constant {quote(given.name)}", advice)
+
+    @staticmethod
+    def _array(element: FieldType, length: int, constant: str) -> FixedArray:
+        inner, bracket, lengths = element.spelling.rpartition(">")
+        head, first_bracket, rest = lengths.partition("[")
+        spelling = f"{inner}{bracket}{head}[{length}]{first_bracket}{rest}"
+        return FixedArray(spelling, element, length, constant)
+
+    def _pointer(self, syntax: TypeSyntax) -> Pointer:
+        is_const = syntax.name == "const" and len(syntax.arguments) == 1
+        if is_const and isinstance(syntax.arguments[0], TypeSyntax):
+            syntax = syntax.arguments[0]
+        if syntax == TypeSyntax("void"):
+            return Pointer("ptr<const void>" if is_const else "ptr", "ptr", None, is_const)
+        target = self._resolve(syntax)
+        return Pointer(f"ptr<{'const ' * is_const}{target.spelling}>", "ptr", target, is_const)
 
     def _generic(self, syntax: TypeSyntax) -> FieldType:
         name = ALIASES.get(syntax.name, syntax.name)
+        if name == "const":
+            raise BadTypeError("misplaced 'const'", "; only ptr<const T> takes it")
         if name not in GENERIC_FORMS:
             advice = did_you_mean(name, GENERIC_FORMS)
             raise BadTypeError(f"unknown generic type {quote(syntax.name)}", advice)
@@ -158,20 +194,19 @@ class Scope:
                 return Handle(f"handle<{task}>", None, self.namer.stem(task).task.handle)
             case "handle", [TypeSyntax(task, ())] if self.was_dropped("task", task, "agent"):
                 raise _AlreadyReportedError
+            case "[]", [TypeSyntax() as item, count]:
+                return self._array(self._resolve(item), *self._length(count))
+            case "string", [int() | TypeSyntax(_, ()) as count]:
+                length, constant = self._length(count)
+                return FixedString(f"string<{length}>", length, constant)
+            case "ptr", [TypeSyntax() as pointee]:
+                return self._pointer(pointee)
         arguments = [
-            _checked_length(argument) if isinstance(argument, int) else self._resolve(argument)
-            for argument in syntax.arguments
+            each if isinstance(each, int) else self._resolve(each) for each in syntax.arguments
         ]
         shown = [str(each) if isinstance(each, int) else each.spelling for each in arguments]
         spelling = f"{name}<{', '.join(shown)}>"
         match name, arguments:
-            case "[]", [FieldType() as element, int(length)]:
-                inner, bracket, lengths = element.spelling.rpartition(">")
-                head, first_bracket, rest = lengths.partition("[")
-                spelling = f"{inner}{bracket}{head}[{length}]{first_bracket}{rest}"
-                return FixedArray(spelling, element, length)
-            case "string", [int(length)]:
-                return FixedString(spelling, length)
             case "array", [element] if element is U8:
                 return BYTES
             case "list" | "array", [FieldType() as element]:
@@ -195,8 +230,6 @@ class Scope:
                 )
             case "handle", [FieldType() as target]:
                 return self._handle(spelling, target)
-            case "ptr", [FieldType() as target]:
-                return Pointer(spelling, "ptr", target)
             case "shared", [FieldType() as target]:
                 return Pointer(spelling, "shared", target)
             case "asset", [FieldType() as target]:
@@ -214,12 +247,20 @@ class Scope:
         project = self._collection_stem
         made = make(Stem(project.pascal + word, f"{project.snake}_{snake}"), word)
         first, first_path = self.collections.setdefault(made.specifier, (made, self._path))
-        if _c_shape(first) != _c_shape(made):
+        if self._c_shape(first) != self._c_shape(made):
             raise BadTypeError(
                 f"{quote(made.spelling)} needs the C name {quote(made.specifier)}",
                 f", and so does {quote(first.spelling)} at {self.diagnostics.cite(first_path)}",
             )
         return made
+
+    def _c_shape(self, collection: Collection) -> list[str]:
+        """How C declares its parts, with each constant as its number."""
+        parts = (each for each in vars(collection).values() if isinstance(each, FieldType))
+        return [
+            re.sub(r"(?<=\[)\w+", lambda n: self._numbers.get(n[0], n[0]), part.declare("x"))
+            for part in parts
+        ]
 
     def _is_stock_task(self, name: str) -> bool:
         table = self.document.task.get(name)
@@ -239,11 +280,7 @@ class Scope:
         )
 
 
-def _checked_length(length: int) -> int:
+def _checked_length(length: int, shown: str) -> int:
     if not 1 <= length <= MAX_ARRAY_LENGTH:
-        raise BadTypeError(f"length {length} is out of range", f"; use 1 to {MAX_ARRAY_LENGTH}")
+        raise BadTypeError(f"length {shown} is out of range", f"; use 1 to {MAX_ARRAY_LENGTH}")
     return length
-
-
-def _c_shape(collection: Collection) -> list[str]:
-    return [part.declare("x") for part in vars(collection).values() if isinstance(part, FieldType)]

@@ -33,6 +33,16 @@ class CopyBuiltin:
 
 
 @dataclass(frozen=True)
+class CopyExpression:
+    """Fills in a type of the game's from C text, which may be an initializer in braces."""
+
+    kind: ClassVar[str] = "copy_expression"
+    place: str
+    c_type: str
+    expression: str
+
+
+@dataclass(frozen=True)
 class CallDefaults:
     kind: ClassVar[str] = "call"
     place: str
@@ -47,4 +57,4 @@ class Loop:
     body: tuple["Step", ...]
 
 
-Step = Assign | CopyText | CopyBuiltin | CallDefaults | Loop
+Step = Assign | CopyText | CopyBuiltin | CopyExpression | CallDefaults | Loop

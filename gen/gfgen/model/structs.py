@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from gfgen.errors import did_you_mean, quote
 from gfgen.model.builtins import ALIASES, BUILTINS
+from gfgen.model.c_expression import why_not_an_expression
 from gfgen.model.c_text import comment_lines
-from gfgen.model.field_types import Builtin, FieldType, StructType
+from gfgen.model.field_types import Builtin, FieldType, StructType, innermost, is_pointer, unwrapped
 from gfgen.model.renames import earlier_names
 from gfgen.model.reserved import why_not_foreign
 from gfgen.model.scope import Scope
@@ -28,6 +29,7 @@ class Field:
     saved: bool = True
     was: tuple[str, ...] = ()
     folder: str | None = None
+    c_default: str | None = None
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,35 @@ def _include(scope: Scope, name: str, header: str) -> str:
     return f"<{file}>" if is_system else f'"{file}"'
 
 
+def _with_constants(scope: Scope, default: object) -> object:
+    if isinstance(default, list):
+        return [_with_constants(scope, each) for each in default]
+    return scope.document.const.get(default, default) if isinstance(default, str) else default
+
+
+def _default(scope: Scope, field_type: FieldType, table: FieldTable) -> object:
+    """Where a default holds only numbers, a name in it is a constant's."""
+    held = innermost(field_type)
+    held = held.stands_for or held if isinstance(held, StructType) else held
+    is_number = isinstance(held, Builtin) and held.kind not in ("view", "char")
+    return _with_constants(scope, table.default) if is_number else table.default
+
+
+def _c_default(scope: Scope, path: KeyPath, field_type: FieldType, table: FieldTable) -> str | None:
+    if table.c_default is None:
+        return None
+    held = unwrapped(field_type)
+    is_own = isinstance(held, StructType) and scope.document.type[held.spelling].header is not None
+    problem = why_not_an_expression(table.c_default)
+    if table.default is not None:
+        problem = "cannot stand beside a 'default'; keep one of them"
+    elif not (is_own or is_pointer(held)):
+        problem = f"is only for a pointer or a 'header' type, not {held.spelling}; use 'default'"
+    if problem:
+        scope.error((*path, "c_default"), f"the c_default of {path[1]}.{path[-1]} {problem}")
+    return table.c_default.strip()
+
+
 def build_field(scope: Scope, path: KeyPath, table: FieldTable) -> Field | None:
     """`path` is that of a type's or a state's field. None after an error."""
     owner, name = path[1], str(path[-1])
@@ -109,12 +140,13 @@ def build_field(scope: Scope, path: KeyPath, table: FieldTable) -> Field | None:
         type=field_type,
         path=path,
         doc=comment_lines(table.doc),
-        default=table.default,
+        default=_default(scope, field_type, table),
         keep=table.keep,
         stored=table.stored,
         saved=table.saved,
         was=earlier_names(table.was),
         folder=table.folder,
+        c_default=_c_default(scope, path, field_type, table),
     )
 
 

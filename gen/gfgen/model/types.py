@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from gfgen.errors import quote
+from gfgen.model.constants import NamedNumber
 from gfgen.model.defaults import Assigner, Defaults, build_defaults
 from gfgen.model.enums import Enum, build_enum
 from gfgen.model.field_types import FieldType, StockAsset, StructType
@@ -38,6 +39,7 @@ class PlainFields:
 
 @dataclass(frozen=True)
 class Types:
+    constants: tuple[NamedNumber, ...]
     enums: dict[str, Enum]
     structs: dict[str, Struct]  # Each after those that it holds.
     roots: dict[str, FieldType]  # The content entries that have `is`.
@@ -132,6 +134,7 @@ def build_types(scope: Scope) -> Types:
     records, structs = ordered or ((), structs)
     assigner = Assigner(scope, enums, structs)
     return Types(
+        constants=tuple(scope.constants.values()),
         enums=enums,
         structs=structs,
         roots=roots,

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from gfgen.errors import did_you_mean, nearest, quote
+from gfgen.schema.counts import substitute_constants
 from gfgen.schema.diagnostics import Diagnostics
 from gfgen.schema.positions import KeyPath
 from gfgen.schema.tables import Document, FieldTable, MemberTable, Table, TypeTable
@@ -29,6 +30,7 @@ _SYNONYMS = {
     **dict.fromkeys(("description", "comment"), "doc"),
     **dict.fromkeys(("extends", "parent", "inherits"), "base"),
     **dict.fromkeys(("size", "count"), "capacity"),
+    **dict.fromkeys(("constants", "define", "defines"), "const"),
     "max": "limit",
     "members": "fields",
     "include": "header",
@@ -122,6 +124,7 @@ def check_shape(data: dict[str, Any], diagnostics: Diagnostics) -> tuple[Documen
     Also returns the paths that were left out.
     """
     dropped: set[KeyPath] = set()
+    notes = substitute_constants(data)
     while True:
         try:
             return Document.model_validate(data), dropped
@@ -129,6 +132,6 @@ def check_shape(data: dict[str, Any], diagnostics: Diagnostics) -> tuple[Documen
             errors = failure.errors(include_url=False)
             for error in sorted(errors, key=lambda error: error["type"] == "missing"):
                 if error["type"] != "missing" or error["loc"] not in dropped:
-                    diagnostics.error(error["loc"], _describe(error))
+                    diagnostics.error(error["loc"], _describe(error) + notes.get(error["loc"], ""))
                     dropped.update(_meant_paths(error))
             dropped.update(_drop(data, error) for error in errors)

@@ -7,14 +7,16 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetJsonSchemaHandler,
     ValidationError,
     ValidatorFunctionWrapHandler,
     WrapValidator,
 )
-from pydantic_core import PydanticCustomError
+from pydantic_core import CoreSchema, PydanticCustomError
 
 MAX_OBJECTS = 1 << 27
 MAX_ALIGN = 4096
+CONSTANT_NAME = "^[A-Za-z][A-Za-z0-9_]*$"
 
 
 def _expecting(description: str) -> WrapValidator:
@@ -29,7 +31,17 @@ def _expecting(description: str) -> WrapValidator:
     return WrapValidator(validate)
 
 
-Count = Annotated[int, Field(ge=1, le=MAX_OBJECTS)]
+class _OrConstant:
+    """Tells editors that a constant's name will do. `counts.py` has replaced it before this."""
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> dict[str, Any]:
+        return {"anyOf": [handler(schema), {"type": "string", "pattern": CONSTANT_NAME}]}
+
+
+Count = Annotated[int, Field(ge=1, le=MAX_OBJECTS), _OrConstant]
 Names = Annotated[str | list[str], _expecting("a name or a list of names")]
 
 
@@ -109,7 +121,7 @@ class TypeTable(Table):
         {}, description="name = type, in the order of the struct and of content files."
     )
     base: str | None = Field(None, description="A type to embed as a first member named base.")
-    align: Annotated[int, Field(ge=1, le=MAX_ALIGN)] | None = Field(
+    align: Annotated[int, Field(ge=1, le=MAX_ALIGN), _OrConstant] | None = Field(
         None, description="The least alignment in bytes, a power of two."
     )
     c_name: str | None = Field(None, description="The struct's name in C.")
@@ -169,7 +181,7 @@ class TaskTable(Table):
     agent: Literal["download", "web_request", "load"] | None = Field(
         None, description="A stock agent, which needs no payload type and no agent code."
     )
-    agents: Annotated[int, Field(ge=0, le=MAX_OBJECTS)] | None = Field(
+    agents: Annotated[int, Field(ge=0, le=MAX_OBJECTS), _OrConstant] | None = Field(
         None, description="Agents made at init. Default: 1; for download and load, 3."
     )
     max_agents: (
@@ -228,7 +240,7 @@ class StateTable(Table):
     """All that a game simulates, so that one call rolls it back, checksums it or saves it."""
 
     doc: str = Field("", description="Becomes the struct's comment.")
-    version: Annotated[int, Field(ge=0, le=0xFFFFFFFF)] = Field(
+    version: Annotated[int, Field(ge=0, le=0xFFFFFFFF), _OrConstant] = Field(
         0, description="The game's own number, stored in saves. A higher one is refused."
     )
     hooks: list[Literal["check", "load"]] = Field(

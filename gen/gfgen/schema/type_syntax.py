@@ -18,7 +18,10 @@ class BadTypeError(Exception):
 
 @dataclass(frozen=True)
 class TypeSyntax:
-    """`T[N]` has the name `[]` and the arguments T and N; `T[]` is `array<T>`."""
+    """`T[N]` has the name `[]` and the arguments T and N; `T[]` is `array<T>`.
+
+    `const T` has the name `const` and the argument T. A constant looks like a type.
+    """
 
     name: str
     arguments: tuple["TypeSyntax | int", ...] = ()
@@ -39,7 +42,7 @@ class _Parser:
         found = quote(self._tokens[-1]) if self._tokens else "the end"
         advice = f"; expected {what} at {found}"
         if "*" in self._tokens:
-            advice = "; a pointer is ptr or ptr<T>, and text is string or string<N>"
+            advice = "; a pointer is ptr or ptr<T>, and text is string, string<N> or cstring"
         return BadTypeError(f"malformed type {quote(self._text)}", advice)
 
     def _take(self, token: str) -> bool:
@@ -52,12 +55,18 @@ class _Parser:
         is_number = self._tokens and re.fullmatch(r"[0-9]{1,20}", self._tokens[-1])
         return int(self._tokens.pop()) if is_number else None
 
+    def _is_at_name(self) -> bool:
+        return bool(self._tokens) and self._tokens[-1].isidentifier()
+
     def _type(self, depth: int) -> tuple[TypeSyntax, int]:
         """Also returns the depth of the innermost part."""
         _check_depth(depth)
-        if not self._tokens or not self._tokens[-1].isidentifier():
+        if not self._is_at_name():
             raise self._expected("a type's name")
         name, deepest = self._tokens.pop(), depth
+        if name == "const" and self._is_at_name():
+            target, deepest = self._type(depth + 1)
+            return TypeSyntax("const", (target,)), deepest
         arguments: list[TypeSyntax | int] = []
         if self._take("<"):
             while not arguments or self._take(","):
@@ -71,11 +80,11 @@ class _Parser:
         if self._take("?"):
             parsed, deepest = TypeSyntax("optional", (parsed,)), deepest + 1
 
-        lengths = []
+        lengths: list[TypeSyntax | int | None] = []
         while self._take("["):
-            lengths.append(self._number())
+            lengths.append(TypeSyntax(self._tokens.pop()) if self._is_at_name() else self._number())
             if not self._take("]"):
-                raise self._expected("a number or ']'")
+                raise self._expected("a number, a constant or ']'")
         _check_depth(deepest + len(lengths))
         for length in reversed(lengths):  # As in C, the first length is the outermost.
             fixed = length is not None

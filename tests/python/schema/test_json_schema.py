@@ -42,6 +42,11 @@ def test_every_schema_in_the_repository_is_valid(schema):
         jsonschema.validate(tomllib.loads(path.read_text(encoding="utf-8-sig")), schema)
 
 
+def test_an_editor_takes_a_constant_for_a_count(schema):
+    text = "const.N = 4\ntype.A.align = 'N'\npool.A.limit = 'N'\ntask.A.max_agents = 'N'"
+    jsonschema.validate(tomllib.loads(text), schema)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -49,7 +54,7 @@ def test_every_schema_in_the_repository_is_valid(schema):
         "[pool.A]\nlayout = 'dense'",
         "[pool.A]\ncapacity = 0",
         "[pool.A]\nhooks = ['create']",
-        "[task.A]\nmax_agents = 'many'",
+        "[task.A]\nmax_agents = 'very many'",
         "[task.A]\nmax_agents = 0",
         "[type.B.fields]\nx = 1",
         "[type.B.fields]\nx = { default = 1 }",
