@@ -160,7 +160,45 @@ void compare_updates() {
     timer_tasks_destroy(&timers);
 }
 
+constexpr int CHORES_PER_TICK = 4;
+int chores_left;
+
+// Each tick takes on a few chores and does as many, while `held` others wait behind them: for a
+// later time, or for the budget.
+bench::Contestant ticking(const char *name, size_t held, bool delayed) {
+    std::shared_ptr<ChoreTasks> pool(new ChoreTasks, [](ChoreTasks *tasks) {
+        chore_tasks_destroy(tasks);
+        delete tasks;
+    });
+    bench::require(chore_tasks_init(pool.get(), nullptr) == GF_OK, "init");
+    for (int32_t each : priorities(held, true)) {
+        bench::require(delayed ? chore_tasks_add_delayed(pool.get(), 1e6f + each, 0, 0)
+                               : chore_tasks_add(pool.get(), 0, 0),
+                       "add");
+    }
+    return {name, [=] {
+                // Enough ticks for the longest queue to go round, so that its upkeep is counted.
+                for (int tick = 0; tick < 100000; tick++) {
+                    for (int i = 0; i < CHORES_PER_TICK; i++) {
+                        delayed ? chore_tasks_add_delayed(pool.get(), 0.01f, 0, 0)
+                                : chore_tasks_add(pool.get(), 0, 0);
+                    }
+                    chores_left = CHORES_PER_TICK;
+                    chore_tasks_update(pool.get(), 0.01f, 0.01f);
+                }
+                GfTaskCounts counts = chore_tasks_counts(pool.get());
+                bench::require(counts.waiting_tasks + counts.delayed_tasks == held, "all are held");
+            }};
+}
+
 } // namespace
+
+GfStart chore_agent_start(ChoreAgent *, ChoreTask *) {
+    return chores_left-- > 0 ? GF_START_DONE : GF_START_STOP;
+}
+
+void chore_agent_update(ChoreAgent *, ChoreTask *, float, float) {
+}
 
 GfStart job_agent_start(JobAgent *, JobTask *task) {
     run(task->data);
@@ -190,6 +228,13 @@ int main() {
                         {cancelling("10k waiting", 10000, distinct),
                          cancelling("100k waiting", 100000, distinct),
                          cancelling("1M waiting", 1000000, distinct)});
+        }
+    }
+    for (bool delayed : {false, true}) {
+        std::string name = delayed ? "tick, delayed tasks" : "tick, stopped tasks";
+        if (bench::wanted(name)) {
+            bench::race(name, 100000, 10,
+                        {ticking("1k held", 1000, delayed), ticking("100k held", 100000, delayed)});
         }
     }
     compare_updates();

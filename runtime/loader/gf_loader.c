@@ -85,9 +85,13 @@ void gfi_loader_end_tick(GfiLoader *loader) {
     }
     GfiRead *reads[GFI_READ_AHEAD_TASKS];
     size_t count = 0;
-    GfiTask *task = gfi_tasks_first_queued(loader->tasks);
-    for (size_t i = 0; task && i < GFI_READ_AHEAD_TASKS;
-         i++, task = gfi_tasks_next_queued(loader->tasks, task)) {
+    GfiQueueWalk waiting;
+    gfi_queue_begin_walk(&loader->tasks->queue, &waiting);
+    for (size_t i = 0; i < GFI_READ_AHEAD_TASKS; i++) {
+        GfiTask *task = gfi_tasks_walk(loader->tasks, &loader->tasks->queue, &waiting);
+        if (!task) {
+            break;
+        }
         GfLoad *load = (GfLoad *)(void *)((char *)task + loader->data_offset);
         GfError unheard; /* The task meets it again when it starts. */
         if (gfi_loader_attach(loader, load, &unheard) == GF_OK) {

@@ -41,6 +41,7 @@ class TaskPool:
     agents: int
     max_agents: str
     grows: bool
+    delays: bool
     hooks: tuple[str, ...]  # The optional ones.
     events: dict[str, str]  # A stock agent's hooks, with when each is called.
 
@@ -60,6 +61,12 @@ def _check_keys(scope: Scope, name: str, table: TaskTable) -> None:
             )
     if table.agent and table.state is not None:
         scope.error(("task", name, "state"), f"task.{name} has a stock agent, so it takes no state")
+    if table.agent and table.delays:
+        scope.error(
+            ("task", name, "delays"),
+            f"task.{name} has a stock agent, whose tasks cannot be delayed; "
+            "add them from a delayed task of another kind",
+        )
     if table.agent and name in scope.document.type:
         scope.error(
             ("task", name, "agent"),
@@ -87,6 +94,8 @@ def _build_task_pool(scope: Scope, types: Types, name: str, table: TaskTable) ->
     hooks = tuple(hook for hook in _OPTIONAL_HOOKS if hook in table.hooks)
     patterns = _NAMES | {f"on_{hook}": _OPTIONAL_HOOKS[hook] for hook in hooks}
     events: dict[str, str] = {event: when for event, when in EVENTS.items() if event in table.hooks}
+    if table.delays:
+        patterns["add_delayed"] = "{t}_tasks_add_delayed"
     if stock:
         patterns |= stock.name_patterns | {f"{each}_event": f"{{t}}_on_{each}" for each in events}
     names = scope.namer.claim_all(path, stem, **patterns)
@@ -104,6 +113,7 @@ def _build_task_pool(scope: Scope, types: Types, name: str, table: TaskTable) ->
         if table.max_agents == "unlimited"
         else str(table.max_agents or 0),
         grows=table.max_agents is not None,
+        delays=table.delays,
         hooks=hooks,
         events=events,
     )

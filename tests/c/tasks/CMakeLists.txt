@@ -9,6 +9,13 @@ foreach(part rules reentry queue traces)
 endforeach()
 gfgen_add_suite(tasks_model SOURCES test_model.c LIBRARIES tasks_errands)
 
+foreach(math exact fast)
+  gfgen_add_library(tasks_alarms_${math} SCHEMA alarms.toml
+    OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/alarms_${math}")
+  gfgen_add_suite(tasks_delays_${math} SOURCES test_delays.c LIBRARIES tasks_alarms_${math})
+endforeach()
+target_compile_options(tasks_alarms_fast PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-O2 -ffast-math>)
+
 file(GLOB traces CONFIGURE_DEPENDS traces/*.txt)
 list(JOIN traces "\",\n\"" traces)
 file(CONFIGURE OUTPUT trace_paths.h CONTENT "\"@traces@\"\n" @ONLY)

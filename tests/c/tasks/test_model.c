@@ -7,7 +7,7 @@
 enum { MAX_ERRANDS = 200, MAX_AGENTS = 3, MOST_ADDED_AGENTS = 7, MAX_DEPTH = 4 };
 
 /* In the order of a list. An ending task is stale, and still owes hooks. */
-typedef enum Stage { WORKING, STARTING, WAITING, ENDING, FINISHED } Stage;
+typedef enum Stage { WORKING, STARTING, WAITING, DELAYED, ENDING, FINISHED } Stage;
 
 typedef struct Entry {
     Stage stage;
@@ -15,6 +15,8 @@ typedef struct Entry {
     int32_t priority;
     uint64_t tag;
     uint32_t started; /* Orders the working. */
+    uint32_t queued;  /* Orders the waiting. */
+    uint32_t due;     /* In quarters of a second. */
     bool done, failed;
     bool has_agent;
     bool doomed;    /* Removed while its own hook runs. */
@@ -28,10 +30,10 @@ static struct Model {
     Entry entries[MAX_ERRANDS];
     size_t count;
     Entry *current; /* Its start or update hook is running. */
-    uint32_t starts;
+    uint32_t starts, arrivals, now;
     size_t agents, busy_agents;
     int depth;
-    bool ticking, in_starting_pass, closing;
+    bool ticking, in_starting_pass, stopped, closing;
     uint64_t seed;
 } model;
 
@@ -47,7 +49,10 @@ static int by_turn(const void *left, const void *right) {
     if (a->stage == WORKING) {
         return (int)a->started - (int)b->started;
     }
-    return a->priority != b->priority ? b->priority - a->priority : (int)(a - b);
+    if (a->stage == DELAYED) {
+        return a->due != b->due ? (int)a->due - (int)b->due : (int)(a - b);
+    }
+    return a->priority != b->priority ? b->priority - a->priority : (int)a->queued - (int)b->queued;
 }
 
 static size_t list_model(Entry **out) {
@@ -76,17 +81,19 @@ static Entry *next_in_line(Stage stage) {
 static void check(void) {
     Entry *expected[MAX_ERRANDS];
     ErrandTask *listed[MAX_ERRANDS];
-    size_t count = list_model(expected), waiting = 0;
+    size_t count = list_model(expected), waiting = 0, delayed = 0;
     assert_int_equal(errand_tasks_list(&model.tasks, listed, MAX_ERRANDS), count);
     for (size_t i = 0; i < count; i++) {
         GfTaskStatus working = expected[i]->done ? GF_TASK_DONE : GF_TASK_DOING;
         assert_ptr_equal(&model.entries[listed[i]->data.number], expected[i]);
         assert_int_equal(errand_task_status(listed[i]),
-                         expected[i]->stage == WAITING ? GF_TASK_TODO : working);
+                         expected[i]->stage >= WAITING ? GF_TASK_TODO : working);
+        delayed += expected[i]->stage == DELAYED;
         waiting += expected[i]->stage == WAITING;
     }
     GfTaskCounts counts = errand_tasks_counts(&model.tasks);
     assert_int_equal(counts.waiting_tasks, waiting);
+    assert_int_equal(counts.delayed_tasks, delayed);
     assert_int_equal(counts.agents, model.agents);
     assert_int_equal(counts.working_agents, model.busy_agents);
     assert_int_equal(counts.free_agents, model.agents - model.busy_agents);
@@ -121,7 +128,17 @@ static size_t expect_removal_of(const uint64_t *tag) {
 static void add(void) {
     Entry entry = {WAITING, .priority = (int32_t)roll(4) - 1, .may_start = !model.in_starting_pass};
     entry.tag = roll(4);
-    ErrandTask *task = errand_tasks_add(&model.tasks, entry.priority, entry.tag);
+    entry.queued = model.arrivals++;
+    ErrandTask *task;
+    if (roll(3) == 0) {
+        uint32_t quarters = roll(6);
+        entry.stage = DELAYED;
+        entry.due = model.now + quarters;
+        task =
+            errand_tasks_add_delayed(&model.tasks, (float)quarters / 4, entry.priority, entry.tag);
+    } else {
+        task = errand_tasks_add(&model.tasks, entry.priority, entry.tag);
+    }
     if (model.closing) {
         assert_null(task);
         assert_reported(GF_ERR_BUSY, "shutdown");
@@ -178,7 +195,14 @@ static void meddle(void) {
 }
 
 static void expect_starting_pass(void) {
-    assert_true(model.ticking && !next_in_line(WORKING));
+    assert_true(model.ticking && !model.stopped && !next_in_line(WORKING));
+    Entry *listed[MAX_ERRANDS];
+    for (size_t i = 0, count = list_model(listed); !model.in_starting_pass && i < count; i++) {
+        if (listed[i]->stage == DELAYED && listed[i]->due <= model.now) {
+            listed[i]->stage = WAITING;
+            listed[i]->queued = model.arrivals++;
+        }
+    }
     model.in_starting_pass = true;
 }
 
@@ -210,7 +234,8 @@ void errand_agent_init(ErrandAgent *agent) {
 
 GfStart errand_agent_start(ErrandAgent *agent, ErrandTask *task) {
     static const GfStart results[] = {GF_START_RESUME, GF_START_RESUME, GF_START_RESUME,
-                                      GF_START_WAIT,   GF_START_DONE,   GF_START_ERROR};
+                                      GF_START_WAIT,   GF_START_DONE,   GF_START_ERROR,
+                                      GF_START_STOP};
     Entry *entry = model.current = &model.entries[task->data.number];
     expect_starting_pass();
     assert_ptr_equal(entry, next_in_line(WAITING));
@@ -226,7 +251,8 @@ GfStart errand_agent_start(ErrandAgent *agent, ErrandTask *task) {
         entry->doomed = entry->done = true;
         entry->failed |= result == GF_START_ERROR;
     }
-    if (result != GF_START_WAIT) {
+    model.stopped = result == GF_START_STOP;
+    if (result != GF_START_WAIT && result != GF_START_STOP) {
         leave_own_hook(entry, WORKING);
     }
     return result;
@@ -278,12 +304,16 @@ static void tick(void) {
         model.entries[i].is_due = model.entries[i].stage == WORKING;
         model.entries[i].may_start = true;
     }
+    uint32_t quarters = roll(3);
+    model.now += quarters;
     model.ticking = true;
-    assert_int_equal(errand_tasks_update(&model.tasks, 0, 0), GF_OK);
-    model.ticking = model.in_starting_pass = false;
-    assert_null(next_in_line(WORKING));
-    assert_true(!next_in_line(WAITING) ||
-                (model.busy_agents == model.agents && model.agents >= MAX_AGENTS));
+    assert_int_equal(errand_tasks_update(&model.tasks, (float)quarters / 4, 0), GF_OK);
+    if (!model.stopped) {
+        expect_starting_pass();
+        assert_true(!next_in_line(WAITING) ||
+                    (model.busy_agents == model.agents && model.agents >= MAX_AGENTS));
+    }
+    model.ticking = model.in_starting_pass = model.stopped = false;
 }
 
 static void shut_down(void) {
