@@ -1,102 +1,99 @@
 """Packs a set of sources into a folder: all of them, or none."""
 
+import hashlib
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gfgen.errors import InputError, did_you_mean, quote
-from gfgen.model.wire_names import stock_names
-from gfgen.pack import container, media
+from gfgen.errors import InputError, quote
+from gfgen.pack.assets import AssetBuilder
 from gfgen.pack.catalog import Catalog
-from gfgen.pack.data import DataWriter
-from gfgen.pack.document import parse, read_source
-from gfgen.pack.errors import MissingPackageError, PackError, Problem, SourceError
-from gfgen.pack.names import fold, resolve
-from gfgen.pack.sources import Selection, Source
+from gfgen.pack.disk import Disk
+from gfgen.pack.errors import MissingPackageError, PackError, Problem, SourceError, UnsupportedError
+from gfgen.pack.fonts.build import FontSettings
+from gfgen.pack.names import fold
+from gfgen.pack.references import References
+from gfgen.pack.sources import COPY, Selection, Source
 from gfgen.pack.staging import Staging
-
-_MEDIA_READERS = {
-    kind: str(stock_names(asset.removeprefix("Gf"))[1][0]) for asset, kind in media.MEDIA.items()
-}
 
 
 @dataclass
 class Outcome:
-    written: int = 0
+    written: int = 0  # These two count sources.
+    unchanged: int = 0
+    not_built: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Reference:
-    source: Source
-    name: str
-    where: str
-
-
 class Packer:
-    def __init__(self, catalog: Catalog, options: media.Options, folder: Path) -> None:
-        self._catalog = catalog
-        self._options = options
+    def __init__(
+        self, catalog: Catalog, disk: Disk, selection: Selection, fonts: FontSettings, folder: Path
+    ) -> None:
+        self._disk = disk
+        self._selection = selection
         self._folder = folder
-        self._references: list[_Reference] = []
-        self._outcome = Outcome()
+        self._references = References(s.name for s in selection.sources if s.kind != COPY)
+        self._builder = AssetBuilder(catalog, disk, self._references, fonts)
+        self._outcome = Outcome(not_built=list(selection.not_built))
+        self._errors = list(selection.errors)
+        self._other_files: dict[str, tuple[Source, bytes]] = {}
 
-    def pack(self, selection: Selection, progress: Callable[[int, Source], None]) -> Outcome:
+    def pack(self, progress: Callable[[int, Source], None]) -> Outcome:
         """Raises InputError with every source's errors, having written nothing."""
-        errors = list(selection.errors)
         try:
             with Staging(self._folder) as staging:
-                for number, source in enumerate(selection.sources, 1):
+                for number, source in enumerate(self._selection.sources, 1):
                     progress(number, source)
-                    data = self._asset(source, errors)
-                    if not errors:
-                        self._outcome.written += staging.add(source.name, data)
-                if errors:
-                    raise InputError(*errors)
-                staging.commit()
+                    self._add(source, staging)
+                self._errors += staging.overwritten(self._disk.files_read)
+                if self._errors:
+                    raise InputError(*self._errors)
+                notes = staging.commit(self._disk.files_read)
         except MissingPackageError as error:
-            raise InputError(*errors, f"gfgen pack: error: {error}") from None
+            raise InputError(*self._errors, f"gfgen pack: error: {error}") from None
         except BrokenPipeError:
             raise
         except OSError as error:
             path = error.filename2 or error.filename or self._folder
             raise InputError(f"{path}: error: cannot write the output: {error.strerror}") from None
-        self._check_references()
+        missing = self._references.warnings(self._folder)
+        self._outcome.warnings = [*self._builder.warnings, *notes, *missing]
         return self._outcome
 
-    def _asset(self, source: Source, errors: list[str]) -> bytes:
+    def _add(self, source: Source, staging: Staging) -> None:
         try:
-            return container.wrap(self._payload(source), self._options.lz4)
+            self._check_inside(source)
+            files = self._builder.files(source)
+            new = [name for name, data in files.items() if self._is_new(source, name, data)]
+        except UnsupportedError as error:
+            if source.line:
+                self._outcome.not_built.append(f"{source.line}: not built: {source.path}: {error}")
+            else:
+                self._errors.append(Problem(str(error)).describe(source.path))
         except PackError as error:
-            errors.append(Problem(str(error)).describe(source.path))
+            self._errors.append(Problem(str(error)).describe(source.path))
         except SourceError as error:
-            errors += [problem.describe(source.path) for problem in error.problems]
-        return b""
+            self._errors += [problem.describe(source.path) for problem in error.problems]
+        else:
+            if not self._errors:
+                changes = sum(staging.add(name, files[name]) for name in new)
+                self._outcome.written += changes > 0
+                self._outcome.unchanged += changes == 0
 
-    def _payload(self, source: Source) -> bytes:
-        data = read_source(source.path)
-        if source.kind in _MEDIA_READERS:
-            asset = container.varint(1) + media.convert(source.kind, data, self._options)
-            return container.payload([_MEDIA_READERS[source.kind]], 0, asset)
-        writer = DataWriter(self._catalog, self._options, source.path.parent)
-        payload = writer.payload(parse(data, source.kind))
-        self._references += [_Reference(source, *each) for each in writer.references]
-        self._outcome.warnings += [
-            each.describe(source.path, "warning") for each in writer.warnings
-        ]
-        return payload
+    def _check_inside(self, source: Source) -> None:
+        """A project's names are checked as text already, but a folder may be a link."""
+        if source.line:
+            parent = Path(os.path.realpath((self._folder / source.file).parent))
+            if not parent.is_relative_to(os.path.realpath(self._folder)):
+                raise PackError(f"a link would take {quote(source.file)} out of {self._folder}")
 
-    def _check_references(self) -> None:
-        """Only warns, since another run or another tool may supply the asset."""
-        files = self._folder.rglob("*.[xX][nN][bB]") if self._references else ()
-        present = {fold(file.relative_to(self._folder).as_posix()[:-4]) for file in files}
-        for reference in self._references:
-            target = resolve(reference.source.name, reference.name)
-            if target in present or target.startswith("../"):
-                continue
-            message = (
-                f"{self._folder} has no asset {quote(target)}{did_you_mean(target, present)} "
-                "(a name starts from this file's folder, and has no extension)"
-            )
-            problem = Problem(message, reference.where)
-            self._outcome.warnings.append(problem.describe(reference.source.path, "warning"))
+    def _is_new(self, source: Source, name: str, data: bytes) -> bool:
+        """A project may build a song and copy its file too, which is one file if they are equal."""
+        if source.kind not in (COPY, "song"):
+            return True
+        digest = hashlib.sha256(data).digest()
+        first, first_digest = self._other_files.setdefault(fold(name), (source, digest))
+        if first_digest != digest:
+            raise PackError(f"it would write {quote(name)}, and so would {first.path}; rename one")
+        return first is source

@@ -25,7 +25,7 @@ from gfgen.schema.tables import ContentTable, TypeTable
 
 _PROBE = "GfgenPackProbe"
 # A reader's name does not record these, so a loader could not follow them inside an `any`.
-_NEEDS_A_FIELD = re.compile(r"\b(shared|asset|raw|object|string)\s*<|\[\s*\d")
+_NEEDS_A_FIELD = re.compile(r"\b(shared|asset|raw|object|string)\s*<|\[\s*\w")
 
 
 def _needs_names(text: str) -> str:
@@ -40,6 +40,7 @@ class Catalog:
     def __init__(self, schema: Path) -> None:
         """Raises InputError for a bad schema."""
         self._schema = schema
+        self.files = [schema]
         models = load_model(schema), load_model(Path(__file__).with_name("stock.toml"))
         self.wire, self._stock = map(_wire, models)
         # By C name, as a game's type may have the name of one in stock.toml.
@@ -78,6 +79,9 @@ class Catalog:
             **({"base": True, **self.field_names(base)} if base else {}),
             **dict.fromkeys((member.field.name for member in layout.members), True),
         }
+
+    def is_stock(self, layout: Layout) -> bool:
+        return self._stock.layouts.get(layout.shape.type.spelling) is layout
 
     def stock_layout(self, shape: Stock) -> Layout | None:
         return self._stock.layouts.get(shape.type.spelling.removeprefix("Gf"))

@@ -51,3 +51,7 @@ def wrap(body: bytes, compress: bool) -> bytes:
             body, flags = packed, LZ4_FLAG
     header = struct.pack("<3scBBI", b"XNB", DESKTOP_GL, VERSION, flags, HEADER_SIZE + len(body))
     return header + body
+
+
+def is_lz4(asset: bytes) -> bool:
+    return bool(asset[5] & LZ4_FLAG)

@@ -2,6 +2,7 @@
 
 import re
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -24,10 +25,14 @@ from gfgen.model.wire import (
 from gfgen.pack import container, media, stock, values
 from gfgen.pack.catalog import Catalog
 from gfgen.pack.defaults import MISSING, Layers, as_new, layers_at
-from gfgen.pack.document import expected, read_source
+from gfgen.pack.disk import Disk
+from gfgen.pack.document import expected
+from gfgen.pack.dotnet import TEXTURE_READER
 from gfgen.pack.errors import PackError, Problem, SourceError
-from gfgen.pack.manifest import TEXTURE_READER, Manifest
+from gfgen.pack.kinds import FOLDER_KINDS
+from gfgen.pack.manifest import Manifest
 from gfgen.pack.names import check_name
+from gfgen.pack.options import Options
 from gfgen.pack.places import Identities, Place, label, show_place, unbox
 
 MAX_DEPTH = 128
@@ -43,14 +48,24 @@ class _Resource:
     place: Place
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """What a data file's values reach outside it."""
+
+    options: Options
+    disk: Disk
+    folder: Path  # Where the paths of embedded files start.
+    # Takes a place, an asset's name and the field's `folder`. Gives the name to store.
+    refer: Callable[[str, str, str | None], str]
+
+
 class DataWriter:
     """Writes one file. A bad value is noted and passed over, so that all are reported at once."""
 
-    def __init__(self, catalog: Catalog, options: media.Options, folder: Path) -> None:
+    def __init__(self, catalog: Catalog, manifest: Manifest, around: Surroundings) -> None:
         self._catalog = catalog
-        self._options = options
-        self._folder = folder
-        self._manifest = Manifest(catalog)
+        self._manifest = manifest
+        self._around = around
         self._identities = Identities()
         self._resources: list[_Resource] = []
         self._resources_by_id: dict[str, _Resource] = {}
@@ -59,7 +74,6 @@ class DataWriter:
         self._depth = 0
         self._in_material = False
         self._problems = self._identities.problems
-        self.references: list[tuple[str, str]] = []  # Other assets' names, and where each is.
         self.warnings: list[Problem] = []
 
     def payload(self, root: object) -> bytes:
@@ -90,7 +104,7 @@ class DataWriter:
 
     def _root_shape(self, root: object) -> Shape:
         entries = self._catalog.own_entries
-        name = unbox(root)[0].get("$type", self._options.root_type)
+        name = unbox(root)[0].get("$type", self._around.options.root_type)
         if name is None and len(entries) != 1:
             known = f"; the schema has {', '.join(entries[:12])}" if entries else ""
             raise PackError(f'say what the file holds, with a "$type" key or with --type{known}')
@@ -119,8 +133,7 @@ class DataWriter:
                 self._shared(slot.shape, value)
             else:
                 marks, name = unbox(value)
-                indexed = slot.form == "indexed_external"
-                self._external(marks.get("$external", name), slot.shape if indexed else None)
+                self._asset_name(slot, marks.get("$external", name))
         except PackError as error:
             self._note(str(error))
         self._depth -= 1
@@ -145,7 +158,8 @@ class DataWriter:
             if not isinstance(shape, Anything):
                 raise PackError('"$external" needs an asset<> or any field')
             # MonoGame types a material's references as textures.
-            self._external(marks["$external"], TEXTURE_READER if self._in_material else shape)
+            reader = TEXTURE_READER if self._in_material else None
+            self._asset_name(Slot("indexed_external", shape), marks["$external"], reader)
             return
         if value is None and indexed and shape.is_reference:
             self._out += NULL
@@ -200,15 +214,17 @@ class DataWriter:
             raise PackError(f'{quote(name)} is used as {both}; give it a "$type"')
         self._out += container.varint(first.number)
 
-    def _external(self, name: object, indexed_target: Shape | str | None) -> None:
+    def _asset_name(self, slot: Slot, name: object, target_reader: str | None = None) -> None:
         if name is None or name == "":
             self._out += NULL
             return
         check_name(values.text(name))
-        if indexed_target:
-            self._out += self._manifest.external_index(indexed_target)
-        self._out += container.string(values.text(name))
-        self.references.append((values.text(name), show_place(self._place)))
+        if slot.form == "indexed_external":
+            self._out += self._manifest.external_index(target_reader or slot.shape)
+        elif slot.form == "indexed_named":
+            self._out += self._manifest.index(slot.stored_shape)
+        stored = self._around.refer(show_place(self._place), values.text(name), slot.folder)
+        self._out += container.string(stored)
 
     # Bare values.
 
@@ -232,9 +248,14 @@ class DataWriter:
                 self._stock(shape, value)
 
     def _file(self, name: str, kind: str | None = None) -> bytes:
+        def warn(message: str) -> None:
+            self.warnings.append(Problem(f"{quote(name)}: {message}", show_place(self._place)))
+
+        around = self._around
         try:
-            data = read_source(self._folder / name.replace("\\", "/"))
-            return media.convert(kind, data, self._options) if kind else data
+            path = around.disk.find(around.folder, name)
+            data, any_format = around.disk.read(path), path.suffix.lower() not in FOLDER_KINDS
+            return media.convert(kind, data, any_format, around.options, warn) if kind else data
         except PackError as error:
             raise PackError(f"{quote(name)}: {error}") from None
 
@@ -294,14 +315,14 @@ class DataWriter:
             self._note(never if key in known else values.unknown_key(key, name, known), key)
             del rest[key]
         if base := self._catalog.base(layout):
-            if not layout.hand_written:  # MonoGame lists a base's reader, though none selects it.
-                self._manifest.index(base.shape)
+            self._manifest.list_base(layout, base)
             self._base(base, rest, layers_at(layers, "base"))
         for member in layout.members:
             field = member.field
             inner = (() if field.default is None else (field.default,)) + layers_at(
                 layers, field.name
             )
+            self._manifest.list_member(layout, member)
             self._write(member.slot, value.get(field.name, MISSING), inner, field.name)
 
     def _base(self, base: Layout, inherited: dict[str, object], layers: Layers) -> None:

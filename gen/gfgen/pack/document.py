@@ -4,44 +4,32 @@ import json
 import re
 import tomllib
 from decimal import Decimal
-from pathlib import Path
 
 from gfgen.errors import quote
 from gfgen.pack.errors import PackError, Problem, SourceError
 
-LARGEST_SOURCE = 1 << 30
 # Stands for the value of a key that a JSON object has twice, so that the error has a path.
 REPEATED = object()
 
 
-def read_source(path: Path) -> bytes:
+def decode_text(data: bytes) -> str:
     try:
-        size = path.stat().st_size
-        if not path.is_file():
-            raise PackError("not a regular file")
-        if size > LARGEST_SOURCE:
-            raise PackError(f"a source may be at most {LARGEST_SOURCE >> 20} MiB")
-        return path.read_bytes()
-    except OSError as error:
-        raise PackError(f"cannot read the file: {error.strerror}") from None
-    except ValueError:
-        raise PackError("not a possible file name") from None
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        message = f"byte 0x{error.object[error.start]:02X} is not UTF-8; save the file as UTF-8"
+        raise SourceError([Problem(message, position=f":{line}")]) from None
 
 
 def parse(data: bytes, language: str) -> object:
     """`language` is JSON or TOML."""
-    position = ""
+    text, position = decode_text(data), ""
     try:
-        text = data.decode("utf-8-sig")
         if not text.strip():  # It would be valid TOML, and pack as all defaults.
             raise PackError("the file is empty")
         if language == "TOML":
             return tomllib.loads(text, parse_float=Decimal)
         return json.loads(text, parse_float=Decimal, object_pairs_hook=_table)
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        position = f":{line}"
-        message = f"byte 0x{error.object[error.start]:02X} is not UTF-8; save the file as UTF-8"
     except json.JSONDecodeError as error:
         position = f":{error.lineno}:{error.colno}"
         message = f"not valid JSON: {_json_cause(error)}"

@@ -1,13 +1,19 @@
 """What can be wrong with a source file."""
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from types import ModuleType
+
+Warn = Callable[[str], None]  # Takes a message about the source that is being built.
 
 
 class PackError(Exception):
     """One fault, in words. Whoever catches it knows the file and the place."""
+
+
+class UnsupportedError(PackError):
+    """A valid source that pack cannot build. A content project lists it, and goes on."""
 
 
 class MissingPackageError(Exception):
@@ -38,5 +44,8 @@ def optional_module(name: str, package: str, purpose: str) -> ModuleType:
         return importlib.import_module(name)
     except ImportError:
         raise MissingPackageError(
-            f"{purpose} needs {package}; install it with: pip install {package}"
+            f"{purpose} is part of the extra gfgen[pack], and needs {package}; "
+            f"install it with: pip install {package}"
         ) from None
+    except (OSError, RuntimeError) as error:  # A binding that lacks its C library.
+        raise MissingPackageError(f"{purpose} needs {package}, which fails: {error}") from None

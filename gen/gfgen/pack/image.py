@@ -1,61 +1,75 @@
-"""PNG and JPEG files as Texture2D objects. Importing this needs Pillow."""
+"""Image files as upright RGBA pixels. Importing this needs Pillow."""
 
 import io
 import struct
+from contextlib import suppress
 
-from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
-from gfgen.pack.container import blob
 from gfgen.pack.errors import PackError
+from gfgen.pack.png import SIGNATURE, Png
 
-SURFACE_COLOR = 0
 LONGEST_SIDE = 16384
 MOST_PIXELS = 8192 * 8192
 TOO_LARGE = f"the image is too large; the limits are {LONGEST_SIDE} a side and {MOST_PIXELS} pixels"
-PNG_BIT_DEPTH_OFFSET = 24
+# TGA has no signature, so it is tried last.
+_FORMATS = "JPEG BMP GIF TIFF WEBP DDS PSD ICO PCX PPM QOI SGI JPEG2000 AVIF TGA"
+_FAULTS = (OSError, SyntaxError, ValueError, TypeError, IndexError, EOFError, struct.error)
+_UPRIGHT: dict[object, Image.Transpose] = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
-def texture2d(data: bytes, premultiply: bool, mipmaps: bool) -> bytes:
-    image = _decode(data)
-    if premultiply:
-        *colors, alpha = image.split()
-        # multiply rounds down, as XNA does. The mode keeps resize from weighting by alpha again.
-        image = Image.merge("RGBa", [*(ImageChops.multiply(c, alpha) for c in colors), alpha])
-    levels = [image]
-    while mipmaps and levels[-1].size != (1, 1):
-        width, height = levels[-1].size
-        half = max(1, width // 2), max(1, height // 2)
-        levels.append(levels[-1].resize(half, Image.Resampling.BOX))
-    header = struct.pack("<iIII", SURFACE_COLOR, *image.size, len(levels))
-    return b"".join([header, *(blob(level.tobytes()) for level in levels)])
+def check_size(size: tuple[int, int]) -> None:
+    if max(size) > LONGEST_SIDE or size[0] * size[1] > MOST_PIXELS:
+        raise PackError(TOO_LARGE)
 
 
-def _decode(data: bytes) -> Image.Image:
+def decode(data: bytes, any_format: bool) -> Image.Image:
+    """Takes PNG and JPEG, or every common format. Of several frames, it takes the first."""
     try:
-        image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG"))
-        if max(image.size) > LONGEST_SIDE or image.width * image.height > MOST_PIXELS:
-            raise PackError(TOO_LARGE)
-        depth = data[PNG_BIT_DEPTH_OFFSET] if image.format == "PNG" else 8
-        ImageOps.exif_transpose(image, in_place=True)
-        return _to_rgba(image, depth)
+        if data.startswith(SIGNATURE):
+            png = Png(data)
+            check_size(png.size)
+            image, orientation = png.rgba(), png.orientation()
+        else:
+            image, orientation = _decode_other(data, any_format)
     except UnidentifiedImageError:
-        raise PackError("not a PNG or JPEG image") from None
+        kinds = "an image in a known format" if any_format else "a PNG or JPEG image"
+        raise PackError(f"not {kinds}") from None
     except Image.DecompressionBombError:
         raise PackError(TOO_LARGE) from None
-    except (OSError, SyntaxError, ValueError, TypeError, struct.error) as error:
+    except NotImplementedError as error:
+        raise PackError(f"this kind of image cannot be read: {error}") from None
+    except _FAULTS as error:
         raise PackError(f"the image is damaged: {error}") from None
+    return image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image
 
 
-def _to_rgba(image: Image.Image, depth: int) -> Image.Image:
-    """Pillow clips 16-bit grey, and leaves a transparent colour at the file's own bit depth."""
-    key = image.info.get("transparency")
-    if image.mode.startswith("I"):
-        wide = image.convert("I")
-        grey = wide.point([value >> 8 for value in range(1 << 16)], "L")
-        alpha = wide.point([0 if value == key else 255 for value in range(1 << 16)], "L")
-        return Image.merge("RGBA", (grey, grey, grey, alpha))
-    if image.mode == "RGB" and key is not None and depth == 16:
-        image.info["transparency"] = tuple(channel >> 8 for channel in key)
-    elif image.mode == "L" and key is not None and key < 1 << depth:
-        image.info["transparency"] = key * 255 // ((1 << depth) - 1)
+def _decode_other(data: bytes, any_format: bool) -> tuple[Image.Image, object]:
+    formats = ["JPEG"]
+    if any_format:
+        Image.init()
+        formats = [name for name in _FORMATS.split() if name in Image.OPEN]
+    image = Image.open(io.BytesIO(data), formats=formats)
+    check_size(image.size)
+    image.load()
+    orientation = None
+    with suppress(*_FAULTS):
+        orientation = image.getexif().get(ExifTags.Base.Orientation)
+    return _to_rgba(image), orientation
+
+
+def _to_rgba(image: Image.Image) -> Image.Image:
+    """Pillow would clip grey that has more than 8 bits."""
+    if image.mode == "F":
+        image = image.point(lambda value: value * 255 + 0.5)
+    elif image.mode.startswith("I"):
+        image = image.convert("I").point([value >> 8 for value in range(1 << 16)], "L")
     return image.convert("RGBA")

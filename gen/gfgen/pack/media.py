@@ -1,26 +1,21 @@
-"""The options of a run, and the assets that come from a file instead of from data."""
+"""The assets that come from a file instead of from data."""
 
-from dataclasses import dataclass
-
-from gfgen.pack.errors import optional_module
+from gfgen.pack.errors import Warn, optional_module
+from gfgen.pack.options import Options
 from gfgen.pack.sound import sound_effect
 
 MEDIA = {"GfTexture2D": "image", "GfSoundEffect": "sound"}
 
 
-@dataclass(frozen=True)
-class Options:
-    premultiply: bool = True
-    mipmaps: bool = False
-    lz4: bool = False
-    root_type: str | None = None  # For data files with no "$type".
+def need_pillow(purpose: str) -> None:
+    optional_module("PIL.Image", "Pillow", purpose)
 
 
-def convert(kind: str, data: bytes, options: Options) -> bytes:
-    """Gives the bare object for an image or a sound."""
+def convert(kind: str, data: bytes, any_format: bool, options: Options, warn: Warn) -> bytes:
+    """Gives the bare object for an image or a sound: PNG, JPEG and WAV, or any format."""
     if kind == "sound":
-        return sound_effect(data)
-    optional_module("PIL.Image", "Pillow", "packing images")
-    from gfgen.pack.image import texture2d
+        return sound_effect(data, any_format, options, warn)
+    need_pillow("packing images")
+    from gfgen.pack.texture import texture2d
 
-    return texture2d(data, options.premultiply, options.mipmaps)
+    return texture2d(data, any_format, options, warn)

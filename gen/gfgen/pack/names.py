@@ -2,12 +2,13 @@
 
 import posixpath
 import re
-import unicodedata
 
 from gfgen.errors import quote
+from gfgen.model.content_names import name_key
 from gfgen.pack.errors import PackError
 
 LONGEST_NAME = 512
+_LONGEST_PART = 255  # Of a path, on every common disk.
 _FAULTS = {
     r"^[/\\]": "it must be relative",
     r"[:\x00-\x1f]": "it holds a colon or a control character",
@@ -24,11 +25,20 @@ def check_name(name: str) -> None:
             raise PackError(f"{quote(name)} could not be loaded: {fault}")
 
 
+def check_file_name(file: str) -> None:
+    if any(len(part.encode()) > _LONGEST_PART for part in file.split("/")):
+        raise PackError(f"{quote(file)} cannot be written: a part passes {_LONGEST_PART} bytes")
+
+
+def clean(name: str) -> str:
+    """With forward slashes, and `..` only at its start."""
+    return posixpath.normpath(name.replace("\\", "/"))
+
+
+def leads_up(cleaned: str) -> bool:
+    return cleaned.partition("/")[0] == ".."
+
+
 def fold(name: str) -> str:
     """Names that fold alike are one asset to the content manager, or one file on some disks."""
-    return posixpath.normpath(unicodedata.normalize("NFC", name).replace("\\", "/").lower())
-
-
-def resolve(owner: str, reference: str) -> str:
-    """The folded name of the asset that one asset refers to."""
-    return fold(posixpath.join(posixpath.dirname(owner), reference))
+    return name_key(clean(name))

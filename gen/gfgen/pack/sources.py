@@ -1,108 +1,88 @@
-"""Finds the files to pack, and gives each its asset name."""
+"""What a run builds: each source, under a name that no other has."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from gfgen.errors import quote
 from gfgen.pack.errors import PackError
-from gfgen.pack.names import check_name, fold
+from gfgen.pack.names import check_file_name, check_name, fold
+from gfgen.pack.options import Options
 
-KINDS = {
-    ".json": "JSON",
-    ".toml": "TOML",
-    ".png": "image",
-    ".jpg": "image",
-    ".jpeg": "image",
-    ".wav": "sound",
-}
+COPY = "copy"
 
 
 @dataclass(frozen=True)
 class Source:
     path: Path
-    name: str  # With forward slashes, and no extension.
+    name: str  # With forward slashes. Only a copy's has an extension.
     kind: str
+    options: Options
+    line: str | None = None  # The line of a content project that lists it, as file:number.
+    project_folder: Path | None = None
+
+    @property
+    def file(self) -> str:
+        """Its path in the output."""
+        return self.name if self.kind == COPY else f"{self.name}.xnb"
 
 
 @dataclass
 class Selection:
     sources: list[Source] = field(default_factory=list)
     skipped: list[Path] = field(default_factory=list)  # In a folder, and of no known kind.
+    not_built: list[str] = field(default_factory=list)  # A line for each such item of a project.
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    _files: dict[str, Source] = field(default_factory=dict)
+    _folders: dict[str, str] = field(default_factory=dict)
+    _misspelled: set[str] = field(default_factory=set)
 
+    def add(self, source: Source) -> None:
+        try:
+            check_name(source.name)
+            check_file_name(source.file)
+            if "\\" in source.name:
+                raise PackError("a backslash in a name would load as a slash")
+            source = self._in_known_folders(source)
+            if self._claim(source):
+                self.sources.append(source)
+        except PackError as error:
+            self.errors.append(f"{source.line or source.path}: error: {error}")
 
-def select(arguments: list[Path], ignored: list[Path]) -> Selection:
-    """Folders are searched, leaving out `ignored` and names that start with a dot or `_`."""
-    selection, taken = Selection(), dict[str, Source]()
-    off_limits = {os.path.realpath(path) for path in ignored}
-    for argument in arguments:
-        is_folder = os.path.isdir(argument)  # noqa: PTH112 - Path.is_dir can raise.
-        for path in _walk(argument, off_limits, selection.errors) if is_folder else [argument]:
-            kind = KINDS.get(path.suffix.lower())
-            if is_folder and path.name.lower() == "schema.toml":
-                selection.warnings.append(
-                    f"{path}: warning: left out, as it looks like another schema; "
-                    "if it is data, rename it"
-                )
-            elif kind:
-                relative = path.relative_to(argument if is_folder else path.parent)
-                source = Source(path, str(PurePosixPath(*relative.parent.parts, path.stem)), kind)
-                _claim(source, taken, selection)
-            elif is_folder:
-                selection.skipped.append(path)
-            elif os.path.lexists(path):
-                selection.errors.append(f"{path}: error: only {', '.join(KINDS)} can be packed")
-            else:
-                selection.errors.append(f"{path}: error: no such file or folder")
-    _check_folders(selection)
-    return selection
+    def _claim(self, source: Source) -> bool:
+        """False if the same file has that name already."""
+        if fold(source.file) in self._folders:
+            raise PackError(f"{quote(source.file)} would be both a file and a folder")
+        first = self._files.setdefault(fold(source.file), source)
+        is_same = os.path.realpath(first.path) == os.path.realpath(source.path)
+        if not is_same or (first.kind, first.options) != (source.kind, source.options):
+            what = "file" if source.kind == COPY else "asset"
+            raise PackError(
+                f"it would be the {what} {quote(source.name)}, and so would {first.path}; "
+                f"rename one, as names ignore case{' and extension' * (source.kind != COPY)}"
+            )
+        return first is source
 
+    def _in_known_folders(self, source: Source) -> Source:
+        """A loader on a case-sensitive disk looks in only one of two folders that differ in case.
 
-def _check_folders(selection: Selection) -> None:
-    """A loader on a case-sensitive disk looks in only one of two folders that differ in case."""
-    spellings: dict[str, str] = {}
-    reported: set[str] = set()
-    for source in selection.sources:
-        for folder in map(str, reversed(PurePosixPath(source.name).parents)):
-            first = spellings.setdefault(fold(folder), folder)
-            if first != folder:
-                if folder not in reported:
-                    selection.errors.append(
+        A project may spell one folder in several ways, as Windows allows. The first way holds.
+        """
+        *parts, last = source.name.split("/")
+        start = ""
+        for part in parts:
+            folder = start + part
+            if fold(folder) in self._files:
+                raise PackError(f"{quote(folder)} would be both a file and a folder")
+            first = self._folders.setdefault(fold(folder), folder)
+            if first != folder and not source.line:
+                if folder not in self._misspelled:
+                    self.errors.append(
                         f"{source.path}: error: the folders {quote(first)} and {quote(folder)} "
                         "would be one, as names ignore case; spell them alike"
                     )
-                reported.add(folder)
-                break
-
-
-def _claim(source: Source, taken: dict[str, Source], selection: Selection) -> None:
-    try:
-        check_name(source.name)
-        if "\\" in source.name:
-            raise PackError("a backslash in a name would load as a slash")
-    except PackError as error:
-        selection.errors.append(f"{source.path}: error: {error}")
-        return
-    first = taken.setdefault(fold(source.name), source)
-    if first is source:
-        selection.sources.append(source)
-    elif os.path.realpath(first.path) != os.path.realpath(source.path):
-        selection.errors.append(
-            f"{source.path}: error: it would be the asset {quote(source.name)}, and so would "
-            f"{first.path}; rename one, as names ignore case and extension"
-        )
-
-
-def _walk(folder: Path, off_limits: set[str], errors: list[str]) -> Iterator[Path]:
-    """Follows links, except back into a folder that is being searched."""
-    off_limits = off_limits | {os.path.realpath(folder)}
-    try:
-        for path in sorted(folder.iterdir(), key=lambda each: each.name):
-            if path.name.startswith((".", "_")) or os.path.realpath(path) in off_limits:
-                continue
-            yield from _walk(path, off_limits, errors) if path.is_dir() else [path]
-    except OSError as error:
-        errors.append(f"{folder}: error: cannot read the folder: {error.strerror}")
+                self._misspelled.add(folder)
+                return source
+            start = f"{first}/"
+        return replace(source, name=start + last)

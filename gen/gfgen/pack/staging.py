@@ -3,8 +3,11 @@
 import errno
 import os
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 from types import TracebackType
+
+from gfgen.pack.respelling import Respeller
 
 
 class Staging:
@@ -14,6 +17,7 @@ class Staging:
         self._folder = folder
         # On the output's own disk, so that each move is an atomic rename.
         self._drafts = _nearest_folder(folder) / f".gfgen-pack-{os.urandom(6).hex()}"
+        self._files: list[str] = []
         self._moves: dict[Path, Path] = {}
 
     def __enter__(self) -> "Staging":
@@ -24,9 +28,10 @@ class Staging:
     ) -> None:
         shutil.rmtree(self._drafts, ignore_errors=True)
 
-    def add(self, name: str, data: bytes) -> bool:
+    def add(self, file: str, data: bytes) -> bool:
         """Returns whether the file changes."""
-        target = self._folder / f"{name}.xnb"
+        target = self._folder / file
+        self._files.append(file)
         if target.is_dir():
             raise _error(errno.EISDIR, target)
         if target.is_file() and target.stat().st_size == len(data) and target.read_bytes() == data:
@@ -39,11 +44,25 @@ class Staging:
         self._moves[draft] = target
         return True
 
-    def commit(self) -> None:
+    def overwritten(self, sources: Collection[Path]) -> list[str]:
+        """An error for each of these files that `commit` would replace."""
+        real = {os.path.realpath(path) for path in sources}
+        return [
+            f"{target}: error: the output would replace this source; pack into another folder"
+            for target in self._moves.values()
+            if os.path.realpath(target) in real
+        ]
+
+    def commit(self, sources: Collection[Path]) -> list[str]:
+        """Returns warnings."""
+        respeller = Respeller(sources)
+        for file in self._files:
+            respeller.make_way(self._folder, file)
         for parent in {target.parent for target in self._moves.values()}:
             parent.mkdir(parents=True, exist_ok=True)
         for draft, target in self._moves.items():
             draft.replace(target)
+        return respeller.warnings
 
 
 def _nearest_folder(path: Path) -> Path:

@@ -1,0 +1,1 @@
+"""Builds SpriteFont assets, from a description and a font file or from a sheet of glyphs."""
