@@ -49,7 +49,12 @@ GfiNamedPool *gfi_cache_named(const GfiCache *cache, const char *name) {
     return pool;
 }
 
-GfiNamedPool *gfi_cache_refuse_id(const GfiCache *cache) {
+GfiNamedPool *gfi_cache_by_serial(const GfiCache *cache, uint32_t serial) {
+    for (size_t i = 0; serial && i < cache->pool_room; i++) {
+        if (cache->pools[i] && cache->pools[i]->id.generation == serial) {
+            return cache->pools[i];
+        }
+    }
     gfi_report(&cache->slab.host, GF_ERR_NOT_FOUND, "the %s cache has no pool with this id",
                gfi_cache_type_name(cache));
     return NULL;
@@ -145,6 +150,9 @@ static GfResult gfi_cache_create(GfiCache *cache, GfiNamedPool *pool, GfiSlot *m
     }
     memcpy(made->object, pool->prefab, cache->type->slot.stride);
     slab->free[made->index] = pool->id.index;
+    if (slab->births) {
+        slab->births[made->index] = ++cache->last_birth;
+    }
     pool->objects++;
     pool->withheld++;
     gfi_slab_disturb(slab, 1); /* To a loop, a new idle object would hide a get. */
@@ -167,7 +175,7 @@ static GfResult gfi_cache_create(GfiCache *cache, GfiNamedPool *pool, GfiSlot *m
 GfiSlot gfi_cache_take_slowly(GfiCache *cache, GfiNamedPool *pool) {
     GfiSlab *slab = &cache->slab;
     GfiSlot slot;
-    if (!pool || slab->clearing || gfi_cache_create(cache, pool, &slot) != GF_OK) {
+    if (!pool || !gfi_slab_may_acquire(slab) || gfi_cache_create(cache, pool, &slot) != GF_OK) {
         return (GfiSlot){NULL, GFI_NO_SLOT};
     }
     pool->withheld--;
@@ -189,12 +197,11 @@ void gfi_cache_discard(GfiCache *cache, GfiNamedPool *pool, size_t index) {
 
 GfResult gfi_cache_put_slowly(GfiCache *cache, void *object) {
     GfiSlab *slab = &cache->slab;
-    size_t index = gfi_slab_find_and_learn(slab, object);
+    size_t index = gfi_slab_withdraw_slowly(slab, object);
     if (index == GFI_NO_SLOT) {
         return gfi_slab_refuse(slab, object, "put");
     }
     GfiNamedPool *pool = gfi_cache_owner(cache, index);
-    gfi_slab_expire(slab, &slab->generations[index], object);
     pool->released++;
     pool->withheld++;
     if (cache->type->put) {
@@ -225,14 +232,17 @@ static void gfi_put_live(GfiCache *cache, bool all) {
     }
 }
 
+GfResult gfi_cache_begin_clear(GfiCache *cache) {
+    return gfi_slab_begin_clear(&cache->slab);
+}
+
 void gfi_cache_put_all(GfiCache *cache) {
-    GfiSlab *slab = &cache->slab;
-    bool was_clearing = slab->clearing;
-    slab->clearing = true;
-    gfi_slab_settle(slab);
     gfi_put_live(cache, true);
-    slab->clearing = was_clearing;
-    gfi_slab_settle(slab);
+}
+
+void gfi_cache_end_clear(GfiCache *cache) {
+    cache->slab.clearing = false;
+    gfi_slab_settle(&cache->slab);
 }
 
 /* All leave the stack before any hook runs, since a hook may get and put. Meanwhile their links
@@ -321,7 +331,7 @@ static void gfi_finish_closing(GfiCache *cache, GfiNamedPool *closing) {
     for (const GfiNamedPool *pool = closing; pool; pool = pool->next_closing) {
         live += gfi_named_live(pool);
     }
-    cache->edits++;
+    cache->slab.epoch++;
     slab->forgiving++;
     if (live) {
         gfi_put_live(cache, false);
@@ -397,9 +407,8 @@ static GfResult gfi_check_add(const GfiCache *cache, const char *name, const Gfi
         return gfi_report(host, GF_ERR_BUSY, "cannot add to the %s cache while it is destroyed",
                           gfi_cache_type_name(cache));
     }
-    if (cache->slab.clearing) {
-        return gfi_report(host, GF_ERR_BUSY, "cannot add to the %s cache while it is cleared",
-                          gfi_cache_type_name(cache));
+    if (cache->slab.clearing || cache->slab.frozen) {
+        return gfi_slab_check_idle(&cache->slab, "add a named pool");
     }
     if (!name || !gfi_is_duration(desc->expire_seconds)) {
         return gfi_report(host, GF_ERR_INVALID_ARGUMENT,
@@ -465,7 +474,7 @@ GfResult gfi_cache_add(GfiCache *cache, const char *name, const GfiCacheDesc *de
         gfi_free(host, block, bytes);
         return GF_ERR_OUT_OF_MEMORY;
     }
-    cache->edits++;
+    cache->slab.epoch++;
     *added = cache->pools[pool->id.index] = pool;
     return GF_OK;
 }

@@ -40,7 +40,10 @@ typedef struct GfNamedCacheStats {
  *
  * All named pools share one slab, whose `free` array holds a link for each slot. For a slot with an
  * object, that is the index of its named pool. For a vacant slot, it is GFI_VACANT and the next
- * vacant slot. The slab counts idle and vacant slots as free. */
+ * vacant slot. The slab counts idle and vacant slots as free.
+ *
+ * Where the type asks for them, the slab's `births` number the objects as they are made. A restore
+ * tells by these which objects have been made or destroyed since its snapshot. */
 
 #define GFI_VACANT (UINT32_C(1) << 31)
 
@@ -96,7 +99,7 @@ typedef struct GfiCache {
     size_t max_idle;
     uint64_t created;
     uint64_t destroyed;
-    uint64_t edits; /* Adds, removals and ends of scenes. */
+    uint32_t last_birth;
     bool closing;
     const GfiCacheType *type;
 } GfiCache;
@@ -118,8 +121,15 @@ void gfi_cache_update(GfiCache *cache, float real_dt);
 GfCacheStats gfi_cache_stats(const GfiCache *cache, const char *name);
 size_t gfi_cache_list(const GfiCache *cache, GfNamedCacheStats *out, size_t max);
 
-/* Puts every live object. Meanwhile a get returns NULL. */
+/* A clear that spans other pools. From begin to end, a get returns NULL. The named pools and their
+ * idle objects stay. */
+GfResult gfi_cache_begin_clear(GfiCache *cache);
 void gfi_cache_put_all(GfiCache *cache);
+void gfi_cache_end_clear(GfiCache *cache);
+
+GFI_INLINE void gfi_cache_freeze(GfiCache *cache, bool frozen) {
+    gfi_slab_freeze(&cache->slab, frozen);
+}
 
 /* Makes room for as many of this many objects as may be idle. */
 bool gfi_cache_make_idle_room(GfiCache *cache, GfiNamedPool *pool, size_t objects);
@@ -128,7 +138,9 @@ bool gfi_cache_make_idle_room(GfiCache *cache, GfiNamedPool *pool, size_t object
 GfiNamedPool *gfi_cache_find(const GfiCache *cache, const char *name);
 GfiNamedPool *gfi_cache_named(const GfiCache *cache, const char *name);
 
-GfiNamedPool *gfi_cache_refuse_id(const GfiCache *cache);
+/* A load may move a pool to another index. NULL, with a report, if none has this serial. */
+GfiNamedPool *gfi_cache_by_serial(const GfiCache *cache, uint32_t serial);
+
 GfiSlot gfi_cache_take_slowly(GfiCache *cache, GfiNamedPool *pool);
 GfResult gfi_cache_put_slowly(GfiCache *cache, void *object);
 
@@ -137,7 +149,8 @@ void gfi_cache_discard(GfiCache *cache, GfiNamedPool *pool, size_t index);
 
 GFI_INLINE GfiNamedPool *gfi_cache_by_id(const GfiCache *cache, uint32_t index, uint32_t serial) {
     GfiNamedPool *pool = GFI_LIKELY(index < cache->pool_room) ? cache->pools[index] : NULL;
-    return GFI_LIKELY(pool && pool->id.generation == serial) ? pool : gfi_cache_refuse_id(cache);
+    return GFI_LIKELY(pool && pool->id.generation == serial) ? pool
+                                                             : gfi_cache_by_serial(cache, serial);
 }
 
 GFI_INLINE GfiNamedPool *gfi_cache_owner(const GfiCache *cache, size_t index) {

@@ -34,7 +34,7 @@ GfResult gfi_compact_trim(GfiSlab *slab) {
 
 static GFI_NOINLINE void *gfi_compact_acquire_with_care(GfiSlab *slab) {
     size_t word = gfi_compact_lowest_word(slab);
-    if (slab->clearing || !gfi_slab_reach(slab, 64 * word + gfi_lowest_bit(slab->reusable[word]))) {
+    if (!gfi_slab_reach(slab, 64 * word + gfi_lowest_bit(slab->reusable[word]))) {
         return NULL;
     }
     return gfi_compact_issue(slab, slab->type->stride);
@@ -53,11 +53,10 @@ void *gfi_compact_acquire_slowly(GfiSlab *slab) {
 }
 
 GfResult gfi_compact_release_slowly(GfiSlab *slab, void *object) {
-    size_t index = gfi_slab_find_and_learn(slab, object);
+    size_t index = gfi_slab_withdraw_slowly(slab, object);
     if (index == GFI_NO_SLOT) {
         return gfi_slab_refuse(slab, object, "release");
     }
-    gfi_slab_expire(slab, &slab->generations[index], object);
     gfi_compact_recycle(slab, index, slab->type->stride);
     return GF_OK;
 }

@@ -9,16 +9,10 @@
 
 GFI_BEGIN_C
 
-/* For an object that is not live: GF_OK if it is waiting, and otherwise a refusal. */
-GfResult gfi_deferred_repeat(const GfiSlab *slab, const void *object);
+GfResult gfi_deferred_add_slowly(GfiSlab *slab, void *object);
 
-/* Makes a live object stale, and queues its slot. */
-GFI_INLINE GfResult gfi_deferred_add(GfiSlab *slab, void *object, size_t stride) {
-    size_t index = gfi_slab_find_live(slab, object, stride);
-    if (GFI_UNLIKELY(index == GFI_NO_SLOT)) {
-        return gfi_deferred_repeat(slab, object);
-    }
-    gfi_slab_expire(slab, &slab->generations[index], object);
+/* Queues a withheld slot. */
+GFI_INLINE void gfi_deferred_push(GfiSlab *slab, size_t index) {
     if (slab->deferred_count++) {
         slab->deferred[slab->deferred_last] = (uint32_t)index + 1;
     } else {
@@ -26,6 +20,16 @@ GFI_INLINE GfResult gfi_deferred_add(GfiSlab *slab, void *object, size_t stride)
     }
     slab->deferred[index] = GFI_NO_SLOT;
     slab->deferred_last = index;
+}
+
+/* Makes a live object stale, and queues its slot. */
+GFI_INLINE GfResult gfi_deferred_add(GfiSlab *slab, void *object, size_t stride) {
+    size_t index;
+    if (GFI_UNLIKELY(!gfi_slab_end_life(slab, object, stride, &index))) {
+        return gfi_deferred_add_slowly(slab, object);
+    }
+    slab->withheld++;
+    gfi_deferred_push(slab, index);
     return GF_OK;
 }
 

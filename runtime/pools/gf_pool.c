@@ -42,3 +42,8 @@ GfResult gfi_pool_refuse_unready(const GfiHost *host) {
     return gfi_report(host, GF_ERR_INVALID_ARGUMENT,
                       "a pool was used before init or after destroy");
 }
+
+GfResult gfi_pool_refuse_frozen(const GfiHost *host, const char *type_name, const char *action) {
+    return gfi_report(host, GF_ERR_BUSY, "cannot %s while the state that holds this %s is restored",
+                      action, type_name);
+}

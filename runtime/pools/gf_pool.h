@@ -63,11 +63,14 @@ typedef struct GfiPoolType {
     size_t align;
     size_t capacity;
     size_t limit;
-    bool deferred;
+    bool deferred; /* These two each ask the slab for one more array. */
+    bool births;
 } GfiPoolType;
 
+#define GFI_DEFAULT_CAPACITY 256
+
 #define GFI_GROWING_POOL(name, Type) \
-    { name, sizeof(Type), GFI_ALIGNOF(Type), 256, GFI_MAX_OBJECTS, false }
+    { name, sizeof(Type), GFI_ALIGNOF(Type), GFI_DEFAULT_CAPACITY, GFI_MAX_OBJECTS, false, false }
 
 /* The host and the first capacity that a config, which may be NULL, asks for. */
 GfiHost gfi_pool_host(const GfPoolConfig *config);
@@ -83,6 +86,9 @@ uint64_t gfi_new_identity(const void *address);
 
 /* Reports a use before init or after destroy. */
 GfResult gfi_pool_refuse_unready(const GfiHost *host);
+
+/* Reports a change that a hook tried while a state was being restored. */
+GfResult gfi_pool_refuse_frozen(const GfiHost *host, const char *type_name, const char *action);
 
 GFI_END_C
 

@@ -34,21 +34,25 @@ size_t gfi_slab_find_live_slowly(const GfiSlab *slab, const void *object) {
     return gfi_slab_is_live(slab, index) ? index : GFI_NO_SLOT;
 }
 
-size_t gfi_slab_find_and_learn(GfiSlab *slab, const void *object) {
+size_t gfi_slab_withdraw_slowly(GfiSlab *slab, void *object) {
     size_t number, index = gfi_slab_search(slab, object, &number);
-    if (!gfi_slab_is_live(slab, index)) {
+    if (!gfi_slab_is_live(slab, index) || slab->frozen) {
         return GFI_NO_SLOT;
     }
     if (slab->map) {
         slab->map->arcs[gfi_map_arc(slab->map, object)] = (uint8_t)number;
     }
+    gfi_slab_expire(slab, &slab->generations[index], object);
     return index;
 }
 
 GfResult gfi_slab_refuse(const GfiSlab *slab, const void *object, const char *action) {
-    bool is_slot = gfi_slab_find(slab, object) != GFI_NO_SLOT;
-    return gfi_slab_refuse_as(slab, is_slot ? GF_ERR_DOUBLE_RELEASE : GF_ERR_FOREIGN, object,
-                              action);
+    size_t index = gfi_slab_find(slab, object);
+    if (slab->frozen && gfi_slab_is_live(slab, index)) {
+        return gfi_slab_check_idle(slab, action);
+    }
+    GfResult code = index == GFI_NO_SLOT ? GF_ERR_FOREIGN : GF_ERR_DOUBLE_RELEASE;
+    return gfi_slab_refuse_as(slab, code, object, action);
 }
 
 GfResult gfi_slab_refuse_as(const GfiSlab *slab, GfResult code, const void *object,
@@ -72,11 +76,18 @@ GfResult gfi_slab_refuse_handle(const GfiSlab *slab) {
 }
 
 GfResult gfi_slab_check_idle(const GfiSlab *slab, const char *action) {
+    if (GFI_UNLIKELY(slab->frozen)) {
+        return gfi_pool_refuse_frozen(&slab->host, gfi_slab_type_name(slab), action);
+    }
     if (GFI_UNLIKELY(slab->hook_depth || slab->clearing)) {
         return gfi_report(&slab->host, GF_ERR_BUSY, "cannot %s from a hook of %s", action,
                           gfi_slab_type_name(slab));
     }
     return GF_OK;
+}
+
+bool gfi_slab_may_acquire(const GfiSlab *slab) {
+    return slab->frozen ? gfi_slab_check_idle(slab, "acquire") == GF_OK : !slab->clearing;
 }
 
 /* ---- The map and the directory ---- */
@@ -135,9 +146,36 @@ static void gfi_map_block(GfiSlab *slab, size_t number) {
     }
 }
 
-static void gfi_slab_set_limits(GfiSlab *slab) {
+static bool gfi_slab_is_in_hole(const GfiSlab *slab, size_t index) {
+    return slab->holes >> gfi_slab_block_number(slab, index) & 1;
+}
+
+/* Trim stacks the slots of holes lowest, so the inline path can have those above them. */
+static size_t gfi_slab_floor_over_holes(const GfiSlab *slab) {
+    if (slab->kind == GFI_SLAB_BITS) {
+        return SIZE_MAX;
+    }
+    size_t depth = slab->free_count;
+    while (depth && !gfi_slab_is_in_hole(slab, slab->free[depth - 1])) {
+        depth--;
+    }
+    return depth;
+}
+
+void gfi_slab_set_limits(GfiSlab *slab) {
+    bool is_closed = slab->clearing || slab->frozen;
     slab->direct = slab->map ? 0 : slab->used;
-    slab->floor = slab->holes || slab->clearing ? SIZE_MAX : 0;
+    slab->ceiling = slab->frozen ? 0 : slab->used;
+    slab->mark_room = is_closed || slab->holes ? 0 : slab->capacity;
+    slab->floor = is_closed ? SIZE_MAX : 0;
+    if (slab->holes && !is_closed) {
+        slab->floor = gfi_slab_floor_over_holes(slab);
+    }
+}
+
+void gfi_slab_freeze(GfiSlab *slab, bool frozen) {
+    slab->frozen = frozen;
+    gfi_slab_set_limits(slab);
 }
 
 /* Call it after any change to the blocks. */
@@ -160,7 +198,7 @@ static void gfi_slab_remap(GfiSlab *slab) {
 
 /* Where each array starts in the one allocation. The widest items come first. */
 typedef struct GfiArrayPlan {
-    size_t summary, map, directory, generations, free, deferred, bytes;
+    size_t summary, map, directory, generations, free, deferred, births, bytes;
 } GfiArrayPlan;
 
 static GfiArrayPlan gfi_plan_arrays(const GfiSlab *slab, size_t room) {
@@ -174,7 +212,8 @@ static GfiArrayPlan gfi_plan_arrays(const GfiSlab *slab, size_t room) {
     plan.generations = plan.directory + (has_map ? granules * sizeof(uintptr_t) : 0);
     plan.free = plan.generations + room * sizeof(uint32_t);
     plan.deferred = plan.free + (slab->kind == GFI_SLAB_NUMBERS ? room * sizeof(uint32_t) : 0);
-    plan.bytes = plan.deferred + (slab->type->deferred ? room * sizeof(uint32_t) : 0);
+    plan.births = plan.deferred + (slab->type->deferred ? room * sizeof(uint32_t) : 0);
+    plan.bytes = plan.births + (slab->type->births ? room * sizeof(uint32_t) : 0);
     return plan;
 }
 
@@ -217,8 +256,11 @@ static bool gfi_move_arrays(GfiSlab *slab, size_t room) {
                                         gfi_words_for(words) * sizeof(uint64_t));
     }
     if (slab->type->deferred) {
-        memset(arrays + plan.deferred, 0, plan.bytes - plan.deferred);
+        memset(arrays + plan.deferred, 0, plan.births - plan.deferred);
         slab->deferred = gfi_moved_array(arrays + plan.deferred, slab->deferred, numbers);
+    }
+    if (slab->type->births) {
+        slab->births = gfi_moved_array(arrays + plan.births, slab->births, numbers);
     }
     bool has_map = plan.directory != plan.map;
     slab->map = has_map ? gfi_moved_map(slab, (void *)(arrays + plan.map)) : NULL;
@@ -264,6 +306,7 @@ void gfi_slab_init_empty(GfiSlab *slab, const GfiPoolType *type, const GfPoolCon
         .changes = life,
         .ignored = life,
         .life = life,
+        .epoch = life,
         .type = type,
         .host = gfi_pool_host(config),
     };
@@ -283,6 +326,7 @@ GfResult gfi_slab_init(GfiSlab *slab, const GfiPoolType *type, const GfPoolConfi
         return GF_ERR_OUT_OF_MEMORY;
     }
     gfi_slab_disturb(slab, (uint32_t)((uintptr_t)slab->objects >> 4));
+    gfi_slab_set_limits(slab);
     return GF_OK;
 }
 
@@ -343,11 +387,10 @@ static void gfi_slab_make_holes(GfiSlab *slab, uint32_t blocks) {
     }
 }
 
-static bool gfi_slab_is_in_hole(const GfiSlab *slab, size_t index) {
-    return slab->holes >> gfi_slab_block_number(slab, index) & 1;
-}
-
 bool gfi_slab_reach(GfiSlab *slab, size_t index) {
+    if (!gfi_slab_may_acquire(slab)) {
+        return false;
+    }
     if (slab->holes && gfi_slab_is_in_hole(slab, index) &&
         !gfi_slab_fill_hole(slab, gfi_slab_block_number(slab, index))) {
         slab->refused++;
@@ -371,9 +414,10 @@ GfResult gfi_slab_provide(GfiSlab *slab, size_t count) {
 static size_t gfi_slab_spare_before_hole(const GfiSlab *slab) {
     size_t count = 0, hole = slab->map->firsts[gfi_lowest_bit(slab->holes)];
     if (slab->kind == GFI_SLAB_NUMBERS) {
-        while (count < slab->free_count &&
-               !gfi_slab_is_in_hole(slab, slab->free[slab->free_count - 1 - count])) {
-            count++;
+        size_t depth = slab->floor == SIZE_MAX ? gfi_slab_floor_over_holes(slab) : slab->floor;
+        count = slab->free_count - depth;
+        if (depth) {
+            return count;
         }
     } else {
         for (size_t index = 0; index < hole && index < slab->used; index++) {
@@ -394,7 +438,7 @@ static size_t gfi_slab_spare(const GfiSlab *slab) {
 
 GfResult gfi_slab_reserve(GfiSlab *slab, size_t spare) {
     uint32_t holes = slab->holes;
-    GfResult result = GF_OK;
+    GfResult result = slab->frozen ? gfi_slab_check_idle(slab, "reserve") : GF_OK;
     while (result == GF_OK && spare > gfi_slab_spare(slab)) {
         if (!slab->holes) {
             result = gfi_slab_grow(slab, spare - gfi_slab_spare(slab));
@@ -410,11 +454,11 @@ GfResult gfi_slab_reserve(GfiSlab *slab, size_t spare) {
 }
 
 static GFI_NOINLINE bool gfi_slab_make_room_at_mark(GfiSlab *slab) {
-    if (slab->clearing) {
-        return false;
-    }
     if (slab->used < slab->capacity) {
         return gfi_slab_reach(slab, slab->used);
+    }
+    if (!gfi_slab_may_acquire(slab)) {
+        return false;
     }
     GfResult result = gfi_slab_grow(slab, 1);
     slab->refused += result == GF_ERR_LIMIT || result == GF_ERR_OUT_OF_MEMORY;
@@ -422,9 +466,9 @@ static GFI_NOINLINE bool gfi_slab_make_room_at_mark(GfiSlab *slab) {
 }
 
 GfiSlot gfi_slab_extend(GfiSlab *slab) {
-    while (GFI_LIKELY(slab->used < slab->capacity && !slab->floor) ||
-           gfi_slab_make_room_at_mark(slab)) {
+    while (GFI_LIKELY(slab->used < slab->mark_room) || gfi_slab_make_room_at_mark(slab)) {
         size_t index = slab->used++;
+        slab->ceiling++;
         slab->direct += !slab->map;
         slab->withheld++;
         if (GFI_UNLIKELY(index % 64 == 0) && slab->kind == GFI_SLAB_BITS) {
@@ -483,6 +527,7 @@ void gfi_slab_trim(GfiSlab *slab) {
     for (size_t number = 1; number < slab->block_count; number++) {
         idle |= (uint32_t)gfi_slab_may_trim(slab, gfi_slab_block(slab, number)) << number;
     }
+    slab->free_count = 0;
     gfi_slab_make_holes(slab, idle);
     while (slab->holes && slab->holes >> (slab->block_count - 1)) {
         gfi_slab_drop_last_block(slab);
@@ -492,14 +537,14 @@ void gfi_slab_trim(GfiSlab *slab) {
     }
     gfi_slab_remap(slab);
     gfi_slab_disturb(slab, 1);
-    slab->trims++;
+    slab->epoch++;
 }
 
 GfResult gfi_slab_begin_clear(GfiSlab *slab) {
     GfResult result = gfi_slab_check_idle(slab, "clear or destroy the pool");
     if (result == GF_OK) {
         slab->clearing = true;
-        slab->floor = SIZE_MAX;
+        gfi_slab_set_limits(slab);
     }
     return result;
 }

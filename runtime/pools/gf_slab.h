@@ -67,10 +67,15 @@ typedef struct GfiSlab {
     uint64_t *summary;  /* A bit for each word of `reusable` that is not 0. */
     size_t lowest;      /* Every word of `summary` below this one is 0. */
 
+    /* What the inline paths test in place of flags. Each is set so as to send them to a slow path
+     * when they must not go on. */
+    size_t direct;    /* The mark, or 0 if there is a map. */
+    size_t ceiling;   /* The mark, or 0 while frozen. */
+    size_t floor;     /* An acquire needs more free slots than this. */
+    size_t mark_room; /* The capacity, or 0 if the mark cannot simply move. */
+
     /* Where the objects are. */
     char *objects; /* The first block. */
-    size_t direct; /* The mark if there is no map, and otherwise 0. */
-    size_t floor; /* Inline acquires need more free slots than this: 0, or SIZE_MAX to stop them. */
     GfiBlockMap *map;
     uintptr_t *directory; /* For each granule of slots, where slot 0 would be in its block. */
     size_t lead;          /* Added to a slot's number, it makes every block end with a granule. */
@@ -92,14 +97,18 @@ typedef struct GfiSlab {
     size_t deferred_first;
     size_t deferred_last;
 
+    uint32_t *births; /* For a cache whose type asks for them; see gf_cache.h. */
+
     uint32_t hook_depth;
     uint32_t forgiving; /* In a bulk release, where a hook cannot know which siblings are gone. */
     bool clearing;
+    bool frozen;
     GfiSlabKind kind;
     size_t peak;
     size_t bytes;
     uint64_t refused;
-    uint64_t trims;
+    uint64_t
+        epoch; /* Differs after each change that a snapshot cannot undo, and after each init. */
     const GfiPoolType *type; /* NULL before init and after destroy. */
     GfiHost host;
 } GfiSlab;
@@ -120,7 +129,7 @@ void gfi_slab_free_objects(GfiSlab *slab, char *objects, size_t count);
 GfResult gfi_slab_provide(GfiSlab *slab, size_t count);
 GfResult gfi_slab_reserve(GfiSlab *slab, size_t spare);
 
-/* Gives memory to the block of this free slot, if it is a hole. A failure counts as refused. */
+/* Whether this free slot may be acquired now. If it is in a hole, that gets memory. */
 bool gfi_slab_reach(GfiSlab *slab, size_t index);
 
 /* Moves the mark past the next slot that is not retired, growing if it must, and returns that slot
@@ -138,6 +147,12 @@ void gfi_slab_end_clear(GfiSlab *slab);
 /* Call it after writing the state from outside. It ends the loops that are running. */
 void gfi_slab_settle(GfiSlab *slab);
 
+/* While a slab is frozen, every call that would change it is refused with GF_ERR_BUSY. */
+void gfi_slab_freeze(GfiSlab *slab, bool frozen);
+
+/* Call it after changing the free stack of a slab with holes. */
+void gfi_slab_set_limits(GfiSlab *slab);
+
 GfPoolStats gfi_slab_stats(const GfiSlab *slab);
 
 /* ---- Slow lookups and refusals, safe on any pointer ---- */
@@ -148,8 +163,9 @@ size_t gfi_slab_find(const GfiSlab *slab, const void *object);
 /* The slot of the live object at this address, or GFI_NO_SLOT. */
 size_t gfi_slab_find_live_slowly(const GfiSlab *slab, const void *object);
 
-/* The same for a release. It also mends the map's guess for this address. */
-size_t gfi_slab_find_and_learn(GfiSlab *slab, const void *object);
+/* Makes the live object at this address stale, and returns its slot as withheld. It also mends the
+ * map's guess for the address. GFI_NO_SLOT if there is no such object, or the slab is frozen. */
+size_t gfi_slab_withdraw_slowly(GfiSlab *slab, void *object);
 
 /* Reports that `action` was tried on what is no live object, and returns why. */
 GfResult gfi_slab_refuse(const GfiSlab *slab, const void *object, const char *action);
@@ -159,6 +175,9 @@ GfResult gfi_slab_refuse_handle(const GfiSlab *slab);
 
 /* GF_ERR_BUSY, reported, if a hook is running; in a clear, one of another pool too. */
 GfResult gfi_slab_check_idle(const GfiSlab *slab, const char *action);
+
+/* False in a clear, and with a report while frozen. */
+bool gfi_slab_may_acquire(const GfiSlab *slab);
 
 /* ---- Arithmetic ---- */
 
@@ -326,7 +345,7 @@ GFI_INLINE bool gfi_slab_guess(const GfiSlab *slab, const void *object, size_t s
         }
         *index = map->firsts[number] + offset;
     }
-    return GFI_LIKELY(*index < slab->used);
+    return GFI_LIKELY(*index < slab->ceiling);
 }
 
 /* The whole of a release's check, and its step of the generation. False, with nothing changed, for
@@ -364,12 +383,8 @@ GFI_INLINE GfResult gfi_slab_withdraw(GfiSlab *slab, void *object, size_t stride
         slab->withheld++;
         return GF_OK;
     }
-    *index = gfi_slab_find_and_learn(slab, object);
-    if (*index == GFI_NO_SLOT) {
-        return gfi_slab_refuse(slab, object, "release");
-    }
-    gfi_slab_expire(slab, &slab->generations[*index], object);
-    return GF_OK;
+    *index = gfi_slab_withdraw_slowly(slab, object);
+    return *index == GFI_NO_SLOT ? gfi_slab_refuse(slab, object, "release") : GF_OK;
 }
 
 /* NULL gives the zero handle. So does any other pointer that is not live, with a report. */

@@ -80,8 +80,30 @@ static bool gfi_soa_grow_slots(GfiSoa *soa, size_t capacity) {
     return true;
 }
 
+static const char *gfi_soa_type_name(const GfiSoa *soa) {
+    return soa->type ? soa->type->pool.name : "object";
+}
+
+static size_t gfi_soa_capacity(const GfiSoa *soa) {
+    return gfi_soa_smaller(soa->row_capacity, soa->slot_capacity - soa->retired);
+}
+
 static void gfi_update_room(GfiSoa *soa) {
-    soa->room = gfi_soa_smaller(soa->row_capacity, soa->slot_capacity - soa->retired);
+    soa->room = soa->clearing || soa->frozen ? 0 : gfi_soa_capacity(soa);
+}
+
+void gfi_soa_freeze(GfiSoa *soa, bool frozen) {
+    soa->frozen = frozen;
+    gfi_update_room(soa);
+}
+
+GfResult gfi_soa_check_idle(const GfiSoa *soa, const char *action) {
+    if (soa->frozen) {
+        return gfi_pool_refuse_frozen(&soa->host, gfi_soa_type_name(soa), action);
+    }
+    return soa->clearing ? gfi_report(&soa->host, GF_ERR_BUSY, "cannot %s while %s is cleared",
+                                      action, gfi_soa_type_name(soa))
+                         : GF_OK;
 }
 
 static GfResult gfi_soa_resize(GfiSoa *soa, size_t capacity) {
@@ -104,6 +126,7 @@ GfResult gfi_soa_init(GfiSoa *soa, const GfiSoaType *type, void **columns,
         .vacancy = GFI_NO_SLOT,
         .fresh_generation = gfi_first_generation(type->pool.name, config ? config->handle_seed : 0),
         .first_capacity = gfi_pool_first_capacity(config, &type->pool),
+        .epoch = gfi_new_identity(soa),
         .columns = columns,
         .type = type,
         .host = gfi_pool_host(config),
@@ -116,6 +139,9 @@ GfResult gfi_soa_init(GfiSoa *soa, const GfiSoaType *type, void **columns,
 }
 
 void gfi_soa_destroy(GfiSoa *soa) {
+    if (gfi_soa_check_idle(soa, "destroy the pool") != GF_OK) {
+        return;
+    }
     gfi_free_block(soa);
     gfi_free(&soa->host, soa->slots, soa->slot_capacity * sizeof *soa->slots);
     for (size_t i = 0; soa->type && i < soa->type->column_count; i++) {
@@ -125,7 +151,10 @@ void gfi_soa_destroy(GfiSoa *soa) {
 }
 
 GfResult gfi_soa_reserve(GfiSoa *soa, size_t spare) {
-    if (spare <= soa->room - soa->count) {
+    if (soa->frozen) {
+        return gfi_soa_check_idle(soa, "reserve");
+    }
+    if (spare <= gfi_soa_capacity(soa) - soa->count) {
         return GF_OK;
     }
     if (!soa->type) {
@@ -160,19 +189,40 @@ void gfi_soa_settle(GfiSoa *soa, size_t old_count) {
 }
 
 GfResult gfi_soa_trim(GfiSoa *soa) {
-    soa->trims++;
+    if (gfi_soa_check_idle(soa, "trim the pool") != GF_OK) {
+        return GF_ERR_BUSY;
+    }
+    soa->epoch++;
     size_t capacity = soa->count > soa->first_capacity ? soa->count : soa->first_capacity;
     return capacity < soa->room ? gfi_soa_resize(soa, capacity) : GF_OK;
 }
 
-GfResult gfi_soa_clear(GfiSoa *soa) {
+GfResult gfi_soa_begin_clear(GfiSoa *soa) {
+    GfResult result = gfi_soa_check_idle(soa, "clear the pool");
+    if (result == GF_OK) {
+        soa->clearing = true;
+        soa->room = 0;
+    }
+    return result;
+}
+
+void gfi_soa_end_clear(GfiSoa *soa) {
     size_t old_count = soa->count;
     soa->count = soa->slots_used = 0;
     soa->vacancy = GFI_NO_SLOT;
+    soa->clearing = false;
+    gfi_update_room(soa);
     if (old_count && GFI_POISONING) {
         gfi_soa_repoison(soa, old_count);
     }
-    return GF_OK;
+}
+
+GfResult gfi_soa_clear(GfiSoa *soa) {
+    GfResult result = gfi_soa_begin_clear(soa);
+    if (result == GF_OK) {
+        gfi_soa_end_clear(soa);
+    }
+    return result;
 }
 
 void gfi_soa_retire_slot(GfiSoa *soa) {
@@ -181,6 +231,9 @@ void gfi_soa_retire_slot(GfiSoa *soa) {
 }
 
 bool gfi_soa_make_vacancy(GfiSoa *soa) {
+    if (soa->clearing || gfi_soa_check_idle(soa, "acquire") != GF_OK) {
+        return false;
+    }
     while (gfi_soa_reserve(soa, 1) == GF_OK) {
         if (soa->vacancy != GFI_NO_SLOT) {
             return true;
@@ -204,16 +257,18 @@ bool gfi_soa_make_vacancy(GfiSoa *soa) {
     return false;
 }
 
-static const char *gfi_soa_type_name(const GfiSoa *soa) {
-    return soa->type ? soa->type->pool.name : "object";
-}
-
 GfResult gfi_soa_refuse_row(const GfiSoa *soa, size_t row) {
+    if (soa->frozen) {
+        return gfi_soa_check_idle(soa, "release");
+    }
     return gfi_report(&soa->host, GF_ERR_FOREIGN, "cannot release row %zu: the %s pool has %zu",
                       row, gfi_soa_type_name(soa), soa->count);
 }
 
 GfResult gfi_soa_refuse_handle(const GfiSoa *soa) {
+    if (soa->clearing) {
+        return GF_ERR_STALE;
+    }
     return gfi_report(&soa->host, GF_ERR_STALE, "cannot release by a stale %s handle",
                       gfi_soa_type_name(soa));
 }
@@ -222,9 +277,9 @@ GfPoolStats gfi_soa_stats(const GfiSoa *soa) {
     size_t block = soa->type ? (size_t)gfi_block_bytes(soa, soa->row_capacity) : 0;
     return (GfPoolStats){
         .live = soa->count,
-        .spare = soa->room - soa->count,
+        .spare = gfi_soa_capacity(soa) - soa->count,
         .peak = soa->peak,
-        .capacity = soa->room,
+        .capacity = gfi_soa_capacity(soa),
         .acquired = soa->acquired,
         .released = soa->acquired - soa->count,
         .bytes = block + soa->slot_capacity * sizeof *soa->slots,

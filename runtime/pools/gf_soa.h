@@ -20,7 +20,7 @@ typedef struct GfiSoaType {
 
 typedef struct GfiSoa {
     size_t count;
-    size_t room; /* Rows that have both storage and a slot. */
+    size_t room; /* Rows that have both storage and a slot; 0 while none may be acquired. */
     size_t vacancy;
     uint64_t acquired;
     size_t peak;
@@ -31,7 +31,9 @@ typedef struct GfiSoa {
     size_t retired;
     uint32_t fresh_generation;
     uint64_t refused;
-    uint64_t trims;
+    uint64_t epoch; /* These three are as a slab's. */
+    bool clearing;
+    bool frozen;
     /* Each row's handle, so that a release writes to its slot without waiting to read it. This is
      * the start of the block that also holds the columns. */
     GfiHandle *rows;
@@ -50,6 +52,14 @@ GfResult gfi_soa_trim(GfiSoa *soa);
 GfResult gfi_soa_clear(GfiSoa *soa);
 GfPoolStats gfi_soa_stats(const GfiSoa *soa);
 
+/* The halves of a clear that spans other pools, whose hooks run in between. */
+GfResult gfi_soa_begin_clear(GfiSoa *soa);
+void gfi_soa_end_clear(GfiSoa *soa);
+
+/* While a pool is frozen, every call that would change it is refused with GF_ERR_BUSY. */
+void gfi_soa_freeze(GfiSoa *soa, bool frozen);
+GfResult gfi_soa_check_idle(const GfiSoa *soa, const char *action);
+
 /* To write the state from outside: make room for this many rows and slots, write, and settle. */
 GfResult gfi_soa_provide(GfiSoa *soa, size_t rows, size_t slots);
 void gfi_soa_settle(GfiSoa *soa, size_t old_count);
@@ -63,7 +73,7 @@ bool gfi_soa_make_vacancy(GfiSoa *soa);
 /* Adds a last row, whose fields the caller sets. The zero handle if it cannot. */
 GFI_INLINE GfiHandle gfi_soa_acquire(GfiSoa *soa) {
     GfiHandle handle = {0, 0};
-    if (GFI_UNLIKELY(soa->count == soa->room || soa->vacancy == GFI_NO_SLOT) &&
+    if (GFI_UNLIKELY(soa->count >= soa->room || soa->vacancy == GFI_NO_SLOT) &&
         !gfi_soa_make_vacancy(soa)) {
         return handle;
     }

@@ -6,7 +6,7 @@ GfResult gfi_stable_init(GfiSlab *slab, const GfiPoolType *type, const GfPoolCon
 
 static GFI_NOINLINE GfiSlot gfi_stable_take_top(GfiSlab *slab) {
     size_t index = slab->free[slab->free_count - 1];
-    if (slab->floor && (slab->clearing || !gfi_slab_reach(slab, index))) {
+    if (slab->free_count <= slab->floor && !gfi_slab_reach(slab, index)) {
         return (GfiSlot){NULL, GFI_NO_SLOT};
     }
     slab->free_count--;
@@ -30,11 +30,10 @@ GfiSlot gfi_stable_acquire_slowly(GfiSlab *slab) {
 }
 
 GfResult gfi_stable_release_slowly(GfiSlab *slab, void *object) {
-    size_t index = gfi_slab_find_and_learn(slab, object);
+    size_t index = gfi_slab_withdraw_slowly(slab, object);
     if (index == GFI_NO_SLOT) {
         return gfi_slab_refuse(slab, object, "release");
     }
-    gfi_slab_expire(slab, &slab->generations[index], object);
     gfi_stable_recycle(slab, index, slab->type->stride);
     return GF_OK;
 }
@@ -58,8 +57,8 @@ GfResult gfi_stable_trim(GfiSlab *slab) {
         return GF_ERR_BUSY;
     }
     gfi_slab_trim(slab);
-    slab->free_count = 0;
     gfi_stable_stack_blocks(slab, slab->holes);
     gfi_stable_stack_blocks(slab, ~slab->holes);
+    gfi_slab_set_limits(slab);
     return GF_OK;
 }

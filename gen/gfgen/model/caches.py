@@ -72,6 +72,7 @@ class Cache:
     handle: str
     max_idle: int
     hooks: tuple[str, ...]
+    has_births: bool  # Whether a restore must tell an object from an earlier one in its slot.
     reset: tuple[ResetStep, ...]  # They copy the prefab into the object, but for `keep` fields.
 
 
@@ -130,7 +131,16 @@ def _build_cache(scope: Scope, struct: Struct, table: CacheTable, resetter: _Res
     path, stem = ("cache", struct.type.spelling), struct.type.stem
     names = scope.namer.claim_all(path, stem, **patterns)
     scope.namer.offer_all(names, path, stem, **_OFFERED)
-    return Cache(struct, names, stem.handle, table.max_idle, hooks, tuple(resetter.whole(struct)))
+    owns_something = struct.type.spelling in resetter.copies or {"create", "destroy"} & set(hooks)
+    return Cache(
+        struct=struct,
+        names=names,
+        handle=stem.handle,
+        max_idle=table.max_idle,
+        hooks=hooks,
+        has_births=bool(scope.document.state and owns_something),
+        reset=tuple(resetter.whole(struct)),
+    )
 
 
 def build_caches(scope: Scope, types: Types) -> tuple[Cache, ...]:

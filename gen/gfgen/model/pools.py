@@ -105,6 +105,7 @@ class Pool:
     is_soa: bool
     threads: bool
     deferred: bool
+    may_freeze: bool  # As the member of a state does in a restore.
     stride: str
     capacity: int
     limit: str
@@ -204,6 +205,7 @@ def _build_pool(scope: Scope, struct: Struct, table: PoolTable, member: str) -> 
         is_soa=is_soa,
         threads=table.threads,
         deferred=table.deferred,
+        may_freeze=bool(scope.document.state),
         stride=f"sizeof({c_name})",
         capacity=table.capacity or min(DEFAULT_CAPACITY, table.limit or DEFAULT_CAPACITY),
         limit=str(table.limit or "GFI_MAX_OBJECTS"),

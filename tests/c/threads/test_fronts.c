@@ -25,7 +25,7 @@ static int set_up(void **state) {
     (void)state;
     heap = (TestHeap){0};
     in_release_hook = NULL;
-    GfPoolConfig config = {test_allocator(&heap), test_report, &pools, 8};
+    GfPoolConfig config = {test_allocator(&heap), test_report, &pools, .capacity = 8};
     GfResult result = mail_pools_init(&pools, &config);
     parcel_local_init(&front, &pools.parcel);
     return (int)result;

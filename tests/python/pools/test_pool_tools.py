@@ -67,6 +67,7 @@ def test_mixing_types_is_a_diagnostic(tmp_path, compiler):
         ("enemy_cache_put(cache, {})", "enemy", "bullet"),
         ("buff_tasks_remove(tasks, {}_id)", "buff", "bullet"),
         ("BULLET_EACH(each, &pools->{}) {{}}", "bullet", "mine"),
+        ("BULLET_EACH_AFTER(each, {}, &pools->bullet) {{}}", "bullet", "mine"),
     ]
     head = """#include "game.h"
         extern GamePools *pools; extern EnemyCache *cache; extern BuffTasks *tasks;
@@ -159,29 +160,58 @@ def test_asan_reports_a_use_after_release_at_its_line(tmp_path, layout):
         assert re.search(r"#0 .* in main .*main\.c:100\b", report), report
 
 
-@pytest.mark.parametrize("fields", ['bytes = "u8[2]"', 'bytes = "u8[16]"'])
-def test_a_write_after_release_never_yields_a_live_object(tmp_path, fields):
+@pytest.mark.parametrize(
+    ("layout", "size"),
+    [("stable", 2), ("stable", 16), ("compact", 16), ("threads", 16), ("cache", 16)],
+)
+def test_no_write_to_a_released_object_does_harm(tmp_path, layout, size):
     main = """
         #include <assert.h>
         #include "game.h"
+        enum { MANY = 100 };
+        #if IS_CACHE
+        static BulletCache owner;
+        #define ACQUIRE(i) bullet_cache_get(&owner, i % 2 ? "odd" : "even")
+        #define RELEASE(bullet) bullet_cache_put(&owner, bullet)
+        #else
+        static BulletPool owner;
+        #define ACQUIRE(i) bullet_acquire(&owner)
+        #define RELEASE(bullet) bullet_release(&owner, bullet)
+        #endif
         int main(void) {
-            BulletPool pool;
-            bullet_pool_init(&pool, NULL);
-            Bullet *live = bullet_acquire(&pool), *released = bullet_acquire(&pool);
-            bullet_release(&pool, released);
-            memset(released, 0, sizeof *released);
-            memcpy(released, &live, sizeof *released < sizeof live ? 0 : sizeof live);
-            for (int i = 0; i < 3; i++) {
-                Bullet *next = bullet_acquire(&pool);
-                assert(next != live && bullet_resolve(&pool, bullet_handle(&pool, next)));
+        #if IS_CACHE
+            bullet_cache_init(&owner, &(GfCacheConfig){.capacity = 8, .max_idle = 10});
+            bullet_cache_add(&owner, "odd", NULL);
+            bullet_cache_add(&owner, "even", &(BulletCacheDesc){.expire_seconds = 1});
+        #else
+            bullet_pool_init(&owner, &(GfPoolConfig){.capacity = 8});
+        #endif
+            Bullet *live = ACQUIRE(0), *all[MANY];
+            unsigned char junk[3][16] = {{0}};
+            memset(junk[1], 0xFF, sizeof junk[1]);
+            memcpy(junk[2], &live, sizeof live);
+            for (int round = 0; round < 4; round++) {
+                size_t visits = 0;
+                for (int i = 0; i < MANY; i++) {
+                    all[i] = ACQUIRE(i);
+                    assert(all[i] && all[i] != live && all[i]->bytes[0] == 0);
+                }
+                BULLET_EACH(bullet, &owner) {
+                    visits++;
+                }
+                assert(visits == MANY + 1);
+                for (int i = 0; i < MANY; i++) {
+                    assert(RELEASE(all[i]) == GF_OK); /* So none was lent twice. */
+                    memcpy(all[i], junk[round % 3], sizeof *all[i]);
+                }
             }
-            bullet_pool_destroy(&pool);
         }
     """
-    generated = generate(tmp_path, f"[type.Bullet.fields]\n{fields}\n[pool.Bullet]")
-    done = run([build(generated, main, "-DGF_NO_POISON")])
-    assert done.returncode == 0
-    assert re.fullmatch(r"gfgen: GF_ERR_CORRUPT: a released Bullet was written to.*\n", done.stderr)
+    table = "[cache.Bullet]" if layout == "cache" else f"[pool.Bullet]\n{SETTINGS[layout]}"
+    generated = generate(tmp_path, f'[type.Bullet.fields]\nbytes = "u8[{size}]"\n{table}')
+    flags = ["-pthread", "-DGF_NO_POISON", f"-DIS_CACHE={int(layout == 'cache')}"]
+    done = run([build(generated, main, *flags)])
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_a_profiler_sees_one_release_for_each_acquire(tmp_path):
@@ -254,7 +284,7 @@ def test_a_profiler_sees_one_release_for_each_acquire(tmp_path):
         ("stable", "stable slab cursor"),
         ("compact", "compact slab cursor"),
         ("soa", "soa"),
-        ("threads", "shared thread slab cursor"),
+        ("threads", "shared chunks thread slab cursor"),
     ],
 )
 def test_a_pool_brings_only_its_own_runtime(tmp_path, layout, engine):
