@@ -14,7 +14,7 @@ uint64_t gf_tag(const char *name) {
 }
 
 /* The three arrays are one block, sized with the agents so that update never fails. */
-bool gfi_tasks_reserve_agents(GfiTasks *tasks, size_t agents) {
+static bool gfi_tasks_reserve_agents(GfiTasks *tasks, size_t agents) {
     if (agents <= tasks->agent_room) {
         return true;
     }
@@ -66,18 +66,26 @@ GfResult gfi_tasks_init(GfiTasks *tasks, const GfiTasksType *type, const GfTasks
     return GF_OK;
 }
 
+void gfi_tasks_free_books(GfiTasks *tasks) {
+    gfi_free(&tasks->slab.host, tasks->working, tasks->agent_room * GFI_BYTES_PER_AGENT);
+    gfi_queue_destroy(&tasks->queue, &tasks->slab.host);
+}
+
 void gfi_tasks_destroy(GfiTasks *tasks) {
     GfiHost host = tasks->slab.host;
-    gfi_free(&host, tasks->working, tasks->agent_room * GFI_BYTES_PER_AGENT);
-    gfi_queue_destroy(&tasks->queue, &host);
+    gfi_tasks_free_books(tasks);
     gfi_slab_destroy(&tasks->slab);
     gfi_slab_destroy(&tasks->agents);
     *tasks = (GfiTasks){.slab.host = host};
 }
 
 static GfResult gfi_tasks_check_open(const GfiTasks *tasks) {
+    if (tasks->slab.frozen) {
+        return gfi_slab_check_idle(&tasks->slab, "add to the task pool");
+    }
     if (tasks->closing) {
-        return gfi_report(&tasks->slab.host, GF_ERR_BUSY, "cannot add to the %s pool in shutdown",
+        return gfi_report(&tasks->slab.host, GF_ERR_BUSY,
+                          "cannot add to the %s pool while it is shut down or cleared",
                           tasks->type->task.name);
     }
     return tasks->type ? GF_OK : gfi_pool_refuse_unready(&tasks->slab.host);
@@ -143,9 +151,7 @@ void gfi_tasks_resume(GfiTasks *tasks, void *agent) {
     if (tasks->working_count == GFI_WORK_PER_AGENT * tasks->agent_room) {
         gfi_close_gaps(tasks);
     }
-    tasks->starting->place = (uint32_t)tasks->working_count;
-    tasks->working[tasks->working_count] = tasks->starting;
-    tasks->workers[tasks->working_count++] = agent;
+    gfi_tasks_employ(tasks, tasks->starting, agent);
     tasks->current = tasks->starting = NULL;
 }
 
@@ -188,9 +194,15 @@ GFI_INLINE uint32_t *gfi_add_to_removal(GfiTasks *tasks, GfiTask *task, GfiRemov
     return &task->slot;
 }
 
+static bool gfi_tasks_may_remove(const GfiTasks *tasks) {
+    return !tasks->slab.frozen || gfi_slab_check_idle(&tasks->slab, "remove a task") == GF_OK;
+}
+
 GfiRemoval gfi_tasks_remove(GfiTasks *tasks, GfiTask *task) {
     GfiRemoval removal = {GFI_NO_SLOT, 0};
-    gfi_add_to_removal(tasks, task, &removal, &removal.first);
+    if (gfi_tasks_may_remove(tasks)) {
+        gfi_add_to_removal(tasks, task, &removal, &removal.first);
+    }
     return removal;
 }
 
@@ -222,6 +234,9 @@ static uint32_t *gfi_remove_queued(GfiTasks *tasks, const GfiQueue *queue, const
 
 GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, const GfiQueue *delayed, const uint64_t *tag) {
     GfiRemoval removal = {GFI_NO_SLOT, 0};
+    if (!gfi_tasks_may_remove(tasks)) {
+        return removal;
+    }
     uint32_t *link = gfi_remove_queued(tasks, &tasks->queue, tag, &removal, &removal.first);
     for (size_t place = 0; place < tasks->working_count; place++) {
         if (gfi_tasks_matches(tasks, tasks->working[place], tag)) {

@@ -114,8 +114,11 @@ typedef struct GfiTasks {
 GfResult gfi_tasks_init(GfiTasks *tasks, const GfiTasksType *type, const GfTasksConfig *config,
                         size_t *first_agents);
 
-/* There must be no tasks left. */
+/* It runs no hooks. */
 void gfi_tasks_destroy(GfiTasks *tasks);
+
+/* Frees all but the two slabs. */
+void gfi_tasks_free_books(GfiTasks *tasks);
 
 /* Makes an agent, which is not free until gfi_tasks_free_agent. NULL unless `result` is GF_OK. */
 void *gfi_tasks_new_agent(GfiTasks *tasks, GfResult *result);
@@ -123,9 +126,6 @@ void *gfi_tasks_new_agent(GfiTasks *tasks, GfResult *result);
 GFI_INLINE void gfi_tasks_free_agent(GfiTasks *tasks, void *agent) {
     tasks->free_agents[tasks->free_count++] = agent;
 }
-
-/* Makes room to keep the books of this many agents. False if out of memory. */
-bool gfi_tasks_reserve_agents(GfiTasks *tasks, size_t agents);
 
 /* ---- Adding ---- */
 
@@ -202,6 +202,13 @@ GFI_INLINE void *gfi_tasks_offer(GfiTasks *tasks, GfiTask *task) {
     tasks->current = tasks->starting = task;
     task->place = GFI_TASK_STARTING;
     return tasks->free_agents[--tasks->free_count];
+}
+
+/* Makes a task that is in no queue the last of the working. There must be room. */
+GFI_INLINE void gfi_tasks_employ(GfiTasks *tasks, GfiTask *task, void *agent) {
+    task->place = (uint32_t)tasks->working_count;
+    tasks->working[tasks->working_count] = task;
+    tasks->workers[tasks->working_count++] = agent;
 }
 
 void gfi_tasks_resume(GfiTasks *tasks, void *agent);
