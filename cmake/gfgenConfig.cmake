@@ -15,9 +15,14 @@ option(GFGEN_WITH_LZ4 "Read LZ4 content, if liblz4 is found" ON)
 
 # ---- Finding the generator ----
 
+function(_gfgen_checkout_files result root)
+  _gfgen_glob(GLOB_RECURSE files "${root}" gen/*.py gen/*.toml templates/* runtime/*)
+  set(${result} "${files}" PARENT_SCOPE)
+endfunction()
+
 # Sets `command`, `inputs` and `advice` for the generator in a checkout.
 function(_gfgen_find_in_checkout root)
-  _gfgen_glob(GLOB_RECURSE inputs "${root}" gen/*.py gen/*.toml templates/* runtime/*)
+  _gfgen_checkout_files(inputs "${root}")
   set(inputs "${inputs}" PARENT_SCOPE)
   set(probe "import sys, jinja2; from pydantic import ModelWrapValidatorHandler")
   foreach(python IN ITEMS "${GFGEN_PYTHON}" "${Python3_EXECUTABLE}" "${root}/.venv/bin/python"
@@ -53,7 +58,16 @@ function(_gfgen_find_installed here)
                NO_CMAKE_FIND_ROOT_PATH)
   if(GFGEN_EXECUTABLE)
     set(command "${GFGEN_EXECUTABLE}" PARENT_SCOPE)
-    set(inputs "${GFGEN_EXECUTABLE}" PARENT_SCOPE) # An upgrade rewrites it.
+    # The command may be a wrapper that an upgrade leaves alone, so its files count too.
+    execute_process(COMMAND "${GFGEN_EXECUTABLE}" --cmake-dir OUTPUT_VARIABLE package
+                    OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    set(inputs "")
+    if(package MATCHES "^(.*)/data/cmake$")
+      _gfgen_glob(GLOB_RECURSE inputs "${CMAKE_MATCH_1}" *.py *.toml data/templates/* data/runtime/*)
+    elseif(package MATCHES "^(.*)/cmake$")
+      _gfgen_checkout_files(inputs "${CMAKE_MATCH_1}")
+    endif()
+    set(inputs "${GFGEN_EXECUTABLE}" ${inputs} PARENT_SCOPE)
   endif()
   set(advice "the gfgen command was not found. Install it, or name it with -DGFGEN_EXECUTABLE=<path>."
       PARENT_SCOPE)
@@ -427,6 +441,9 @@ function(gfgen_add_library target)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${ARG_OUTPUT_DIR}>"
                              "$<BUILD_INTERFACE:${schema_dir}>")
   target_compile_features(${target} PUBLIC c_std_11)
+  if(CMAKE_CXX_COMPILER_LOADED AND files MATCHES "\\.hpp(;|$)")
+    target_compile_features(${target} INTERFACE cxx_std_17)
+  endif()
   _gfgen_describe_sources(${target} "${files}")
   if(ARG_RUNTIME STREQUAL "all")
     set_property(GLOBAL PROPERTY _gfgen_runtime_target ${target})

@@ -94,7 +94,10 @@ def _write_depfile(depfile: Path, inputs: list[Path]) -> None:
     """The empty rules let Make go on when an included file has been removed."""
     words = list(map(_make_word, inputs))
     rules = [f"{_make_word(depfile)}: {' '.join(words)}", *(f"{word}:" for word in words[1:])]
-    depfile.write_bytes(os.fsencode("\n".join(rules) + "\n"))
+    try:
+        depfile.write_bytes(os.fsencode("\n".join(rules) + "\n"))
+    except OSError as error:
+        raise InputError(f"{depfile}: error: cannot write the depfile: {error.strerror}") from None
 
 
 def _warn(warnings: Iterable[str]) -> None:

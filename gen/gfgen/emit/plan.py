@@ -95,8 +95,8 @@ class _Neighbours:
         if (shared := other.shared_functions(self._ours)) and other.is_current(schema):
             raise InputError(
                 f"{self._schema}: error: {schema} also defines {min(shared)} in {self._folder}, so "
-                "the folder would not link; give one of them a prefix under [project], or make "
-                "them one schema with include"
+                "the folder would not link; give one of them another output folder or a prefix "
+                "under [project], or make them one schema with include"
             )
 
 

@@ -52,4 +52,4 @@ def runtime_for(sources: Iterable[str]) -> dict[str, str]:
 
 def libraries_for(texts: Iterable[str]) -> tuple[str, ...]:
     code = "".join(texts)
-    return tuple(name for name, header in _LIBRARIES.items() if f"#include {header}" in code)
+    return tuple(name for name, header in _LIBRARIES.items() if f"\n#include {header}" in code)

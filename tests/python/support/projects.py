@@ -15,6 +15,8 @@ SCHEMA = """
 damage = { type = "i32", default = 10 }
 [pool.Bullet]
 """
+SINGLE = '[project]\noutput = "single"\n'
+FIRST_RELEASE = ROOT / "tests/compat/output/0.1"
 MAIN = r"""
 #include <stdio.h>
 #include "game.h"
