@@ -85,7 +85,7 @@ static GfResult gfi_tasks_check_open(const GfiTasks *tasks) {
     }
     if (tasks->closing) {
         return gfi_report(&tasks->slab.host, GF_ERR_BUSY,
-                          "cannot add to the %s pool while it is shut down or cleared",
+                          "cannot add to the %s pool in a shutdown or a clear",
                           tasks->type->task.name);
     }
     return tasks->type ? GF_OK : gfi_pool_refuse_unready(&tasks->slab.host);
