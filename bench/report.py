@@ -4,6 +4,10 @@ Usage: report.py [--publish] RESULTS.jsonl...
 
 Each file holds one compiler's measurements, and is named after it. A figure that was measured more
 than once counts with its best value.
+
+Each benchmark's folder has a targets.toml. In it, `ours` is compared with the best of `against`, by
+`times_as_fast` (at least) or `times_the_cost` (at most), or alone by `at_most`. Where the aim is
+"the same cost", 1.05 allows for the clock.
 """
 
 import argparse
@@ -17,6 +21,7 @@ from chart import draw_chart
 
 BENCH = Path(__file__).resolve().parent
 DOCS = BENCH.parent / "docs"
+LISTED_FIRST = ("pools", "frame", "state", "tasks", "content")
 
 Results = dict[str, dict[str, float]]  # By work, then by contestant.
 
@@ -57,6 +62,13 @@ class Target:
             f"{1 / cost if self.times_as_fast else cost:.2f}x" if self.against else f"{cost:.3g}"
         )
         return figure if cost <= self.allowed_cost else f"**{figure}, missed**"
+
+
+def read_targets() -> list[Target]:
+    paths = {path.parent.name: path for path in sorted(BENCH.glob("*/targets.toml"))}
+    ordered = {name: paths[name] for name in LISTED_FIRST if name in paths} | paths
+    texts = (path.read_text(encoding="utf-8") for path in ordered.values())
+    return [Target(**entry) for text in texts for entry in tomllib.loads(text)["target"]]
 
 
 def read_results(path: Path, units: dict[str, str]) -> Results:
@@ -120,8 +132,7 @@ def main() -> None:
     options = parser.parse_args()
     units: dict[str, str] = {}
     runs = {path.stem: read_results(path, units) for path in options.results}
-    with (BENCH / "targets.toml").open("rb") as file:
-        targets = [Target(**entry) for entry in tomllib.load(file)["target"]]
+    targets = read_targets()
     tables = {
         "figures": figures_table(*next(iter(runs.items())), units),
         "targets": targets_table(targets, runs),
