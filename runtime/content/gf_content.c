@@ -142,6 +142,32 @@ void *gfi_content_load(GfContent *content, const char *name, const GfiType *want
     return asset->root.value_;
 }
 
+bool gfi_content_has(const GfContent *content, GfString name) {
+    GfiAssetName resolved;
+    return !gfi_asset_name(&resolved, (GfString){"", 0}, name.data, name.size) &&
+           gfi_asset_find(content, &resolved);
+}
+
+GfiPin *gfi_content_hold(GfContent *content, GfString name, const GfiType *wanted, GfAny *root) {
+    GfiAssetName resolved;
+    const char *fault = gfi_asset_name(&resolved, (GfString){"", 0}, name.data, name.size);
+    if (fault) {
+        gfi_fail(&content->error_, GF_ERR_BAD_NAME, "it is no asset name: %s", fault);
+        return NULL;
+    }
+    GfiAsset *asset = gfi_asset_parse(content, &resolved, wanted, NULL, NULL);
+    if (asset) {
+        *root = asset->root;
+    }
+    return (GfiPin *)asset;
+}
+
+void gfi_content_settle(GfContent *content, GfiPin *hold, bool pin) {
+    GfiAsset *asset = (GfiAsset *)hold;
+    asset->pinned |= pin;
+    gfi_asset_release(content, asset);
+}
+
 GfAny gf_content_load_any(GfContent *content, const char *name) {
     return gfi_load_and_pin(content, name, NULL);
 }

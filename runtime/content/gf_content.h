@@ -131,6 +131,19 @@ GfResult gfi_content_init(GfContent *content, const GfContentConfig *config,
 GfResult gfi_content_register(GfContent *content, const GfiSchema *schema);
 void *gfi_content_load(GfContent *content, const char *name, const GfiType *wanted);
 
+/* For a save that names assets. These take names that need not end in NUL. */
+typedef struct GfiPin GfiPin;
+
+bool gfi_content_has(const GfContent *content, GfString name);
+
+/* Loads an asset, sets `*root`, and keeps it without a pin. NULL on failure: see gf_content_error.
+ * `wanted` may be NULL, for any type. */
+GfiPin *gfi_content_hold(GfContent *content, GfString name, const GfiType *wanted, GfAny *root);
+
+/* Ends a hold, and cannot fail. With `pin`, it pins the asset for the current scene. Otherwise an
+ * asset that nothing else needs is freed. */
+void gfi_content_settle(GfContent *content, GfiPin *hold, bool pin);
+
 GFI_END_C
 
 #endif
