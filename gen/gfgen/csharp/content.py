@@ -95,8 +95,8 @@ class Content:
         reads = (read for field in layout.fields or () for read in field.read.with_inner())
         unfit = [load for read in reads if not _named_asset(read) for load in read.loads]
         for load in dict.fromkeys(layout.loose_loads + unfit):
-            where = f' from "{load.folder}"' if load.folder else ""
-            entry.comments.append(f"For a load hook: {load.place.short} loads {load.type}{where}.")
+            call = f"Load<{load.type}>({load.name})"
+            entry.comments.append(f"For a load hook: {load.place.short} calls {call}.")
             if load.type.is_settled:
                 self.add_root(load.type, load.place)
 

@@ -66,8 +66,8 @@ class Invocations(Calls):
                 return Unknown()
             case Service("stream"), _, _:
                 return self.call_stream(name, held, arguments, node)
-            case Service("content"), "Load", [asset_name] if held:
-                return self.load(held, asset_name, node)
+            case Service("content"), "Load", [_] if held:
+                return self.load(held, arguments[0], node)
             case Service("readers"), "GetTypeReader", [Reflected("type", target)]:
                 return Reflected("reader", target)
             case Static(Type(framework.PATH)), "Combine" | "Join", [_, *_]:

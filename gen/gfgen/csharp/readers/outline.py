@@ -88,6 +88,9 @@ class _Namer:
         else:
             homes = (read.asset_homes if len(set(read.loads)) == 1 else []) + read.homes
             trail = _trail(next(iter(homes or read.derived_homes), None), self._root)
+            if trail.collection and read.loads and read.type.arguments:
+                # Each name of a list gave one asset, so the assets' collection names the list.
+                trail = _trail_of(trail.collection, self._root)
             if not homes and read.derived_homes:
                 found.is_converted = bool(trail.member)
                 if read.variables and len(trail.words) < 2 and not trail.member:

@@ -21,7 +21,7 @@ from gfgen.csharp.readers.values import (
     sources,
     type_of,
 )
-from gfgen.csharp.source import framework
+from gfgen.csharp.source import framework, syntax
 from gfgen.csharp.source.files import NOT_UTF8
 from gfgen.csharp.source.types import Type
 from gfgen.model.builtins import BUILTINS
@@ -162,9 +162,11 @@ class Stream(Storage):
         self.reads[-len(numbers) :] = [Read("raw", held, last[0].place)]
         return Datum(self.reads[-1])
 
-    def load(self, held: Type, value: Value, node: Node) -> Value:
-        name = _as_name(value)
-        load = Load(held, _folder(name.prefix) if name else None, self.place(node))
+    def load(self, held: Type, argument: Argument, node: Node) -> Value:
+        name = _as_name(argument.value)
+        written = " ".join(syntax.text(argument.node).split()).replace("( ", "(")
+        written = written.replace("System.IO.Path.", "Path.")
+        load = Load(held, _folder(name.prefix) if name else None, self.place(node), written)
         if name and load.folder is not None and name.read in self.reads and not self.exits:
             is_string = name.read.form in ("raw", "indexed", "slot")
             if is_string and all(doubt.about is name.read for doubt in self.doubts):

@@ -32,6 +32,7 @@ class Load:
     type: Type
     folder: str | None  # None if the name is not a folder followed by a string of the file.
     place: Place
+    name: str  # The argument, as it is written.
 
 
 @dataclass(eq=False)
