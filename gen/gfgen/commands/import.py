@@ -88,9 +88,14 @@ def run(arguments: list[str]) -> int:
     # Imported late, so that --help answers at once and needs no extra.
     from gfgen.csharp.importer import import_schema
 
-    found = import_schema(
-        given.sources, output.name, given.type, frozenset(given.define), given.pipeline
-    )
+    try:
+        found = import_schema(
+            given.sources, output.name, given.type, frozenset(given.define), given.pipeline
+        )
+    except RecursionError:
+        raise InputError(
+            "gfgen import: error: a type's name or a namespace nests hundreds of levels deep"
+        ) from None
     for warning in found.warnings:
         print(warning, file=sys.stderr)
     is_new = _write(output, found.text, given.force)
@@ -98,7 +103,8 @@ def run(arguments: list[str]) -> int:
         entries = found.draft.entries
         enums = sum(each.values is not None for each in entries)
         custom = sum(each.is_custom for each in entries)
-        numbers = {"type": len(entries) - enums, "enum": enums, "custom reader": custom}
+        numbers = {"type": len(entries) - enums, "enum": enums}
+        numbers |= {"stock asset": len(found.draft.stock), "custom reader": custom}
         counts = ", ".join(_count(number, noun) for noun, number in numbers.items())
         print(f"{output}: {'written' if is_new else 'unchanged'}; {counts}")
         if loads := found.text.count("\n# For a load hook:"):

@@ -50,7 +50,7 @@ class Entries:
     def _values(self, held: Type) -> list[Enumerator]:
         values: list[Enumerator] = []
         taken: set[str] = set()
-        for name, (node, _) in self._constants.enumerators(held).items():
+        for name, (node, *_) in self._constants.enumerators(held).items():
             if isinstance(value := self._constants.member(held, name), int):
                 values.append(Enumerator(unique(identifier(name, "Value"), taken), value))
             elif held.declared:

@@ -24,11 +24,10 @@ _CALL = re.compile(
 
 def _context(program: Program, file: File, node: Node) -> Context:
     part = program.declarations.part_around(file, node)
-    if not part:
-        return Context(program.declarations.top_levels[file])
-    context = Context.inside(part, open_type(part.declared))
+    top_level = Context(program.declarations.top_levels[file])
+    context = Context.inside(part, open_type(part.declared)) if part else top_level
     names, around = [], node.parent
-    while around and around != part.node:
+    while around and not (part and around == part.node):
         names += syntax.type_parameters(around) if around.type != "block" else []
         around = around.parent
     own = ((name, Type(name, origin="parameter")) for name in names)

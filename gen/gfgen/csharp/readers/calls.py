@@ -11,6 +11,7 @@ from gfgen.csharp.readers.stream import Argument, Stream
 from gfgen.csharp.readers.values import (
     STREAM,
     Constant,
+    Datum,
     Frame,
     Function,
     Instance,
@@ -163,7 +164,11 @@ class Calls(Stream):
             result = jump.value
         finally:
             others = self.land(since, "return")
-            self.frame = caller
+            ended, self.frame = self.frame, caller
+        for name, given in paired.items():
+            value = ended.variables[name].value
+            if syntax.has_token(given.node, "out") and isinstance(value, Datum) and not others:
+                self.handed_back[given.node] = value
         if any(each.value != result for each in others):
             for value in (result, *(each.value for each in others)):
                 self.let_go(value, code)

@@ -4,6 +4,8 @@ from gfgen.csharp.source import framework, syntax
 from gfgen.csharp.source.declarations import accessor_code
 from gfgen.csharp.source.program import Program
 from gfgen.csharp.source.types import Context, Type
+from gfgen.model.builtins import XNA
+from gfgen.model.wire_names import XNA_READER
 
 
 class Catalog:
@@ -12,13 +14,19 @@ class Catalog:
         self.readers = [
             each
             for each in program.types
-            if each.declared and "abstract" not in each.declared.modifiers and self.target(each)
+            if not each.is_abstract and self.target(each) and not self._is_the_frameworks(each)
         ]
         self._by_target: dict[str, list[tuple[Type, Type]]] = {}
         for reader in self.readers:
             # One for any T at all, such as JsonReader<T>, reads only what the pipeline gives it.
             if (target := self.target(reader)) and target.origin != "parameter":
                 self._by_target.setdefault(target.name, []).append((reader, target))
+
+    def _is_the_frameworks(self, reader: Type) -> bool:
+        """A game may keep MonoGame's source beside its own, and gfgen has those readers."""
+        target = self.target(reader)
+        is_own_type = target and target.declared and not target.name.startswith(XNA)
+        return reader.name.startswith(XNA_READER) and not is_own_type
 
     def target(self, reader: Type) -> Type | None:
         """None if it is not a reader."""

@@ -42,6 +42,10 @@ _WRAPPERS = (
 )
 
 
+def _items(tuple_expression: Node) -> list[Node]:
+    return [parts(each)[-1] for each in parts(tuple_expression)]
+
+
 class Expressions(Branches):
     def evaluate(self, node: Node, expected: Type | None = None) -> Value:
         self.step(node)
@@ -104,6 +108,8 @@ class Expressions(Branches):
                 return self._interpolate(node)
             case "throw_expression":
                 raise JumpError("throw", self.place(node))
+            case "ref_expression":
+                raise self.unclear(node, f"it gives a variable two names: {syntax.excerpt(node)}")
             case "tuple_expression":
                 values = [each.value for each in self.arguments(node)]
                 for each in values:
@@ -169,6 +175,11 @@ class Expressions(Branches):
     def _assignment(self, node: Node) -> Value:
         target, written = syntax.field(node, "left"), syntax.field(node, "right")
         sign = syntax.operator(node)
+        if target.type == written.type == "tuple_expression":
+            places = [(each, *self._target(each)[:2]) for each in _items(target)]
+            for place, each in zip(places, self.arguments(written), strict=False):
+                self._store(*place, each.value)
+            return Unknown()
         holder, index, expected = self._target(target)
         if sign == "=":
             value = self.evaluate(written, expected)
@@ -214,8 +225,8 @@ class Expressions(Branches):
         if holder and target.type == "element_access_expression":
             self.set_element(holder, index, value, target)
         elif target.type == "tuple_expression":
-            for each in parts(target):
-                self.assign(parts(each)[-1], Unknown())
+            for each in _items(target):
+                self.assign(each, Unknown())
         elif not holder and simple_name(target) in self.frame.variables:
             self.set_variable(target, value)
         else:
@@ -280,9 +291,8 @@ class Expressions(Branches):
         return rest[0] if is_optional else Unknown(expected, sources(*values))
 
     def _cast(self, value: Value, target: Type | None) -> Value:
-        if target and isinstance(value, Constant) and value != NULL:
-            converted = self.constants.convert(value.value, target)
-            return Unknown(target) if converted is None else Constant(converted)
+        if isinstance(value, Constant):
+            return self.converted(value, target)
         if (
             target
             and isinstance(value, Datum)

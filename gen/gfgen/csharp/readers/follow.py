@@ -6,6 +6,7 @@ from gfgen.csharp.readers.calls import parameters
 from gfgen.csharp.readers.machine import JumpError
 from gfgen.csharp.readers.outline import Field, outline
 from gfgen.csharp.readers.statements import Statements
+from gfgen.csharp.readers.storage import forget_numbers
 from gfgen.csharp.readers.stream import Argument
 from gfgen.csharp.readers.values import NULL, STREAM, Frame, Instance, Load, Service, Value
 from gfgen.csharp.source import syntax
@@ -33,6 +34,7 @@ def _run(
     for each in machine.methods(reader, "Initialize", this):
         if len(parameters(each.node)) == 1:
             machine.call(each, [Argument(Service("readers"), None, each.node)], each.node)
+    forget_numbers(this)  # One reader reads many objects, and each may change its fields.
     reads = [
         each
         for each in machine.methods(reader, "Read", this)

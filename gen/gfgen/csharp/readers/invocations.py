@@ -33,6 +33,27 @@ _ADDS = ("Add", "AddLast", "Enqueue", "Push", "TryAdd")
 class Invocations(Calls):
     def invoke(self, node: Node) -> Value:
         callee = syntax.field(node, "function")
+        if symbol := self._symbol_needed(callee):
+            with self.in_doubt(f"in a call that is made only if {symbol} is defined"):
+                self._invoke(callee, node)
+            return Unknown()
+        return self._invoke(callee, node)
+
+    def _symbol_needed(self, callee: Node) -> str | None:
+        """C# leaves out a call of a [Conditional] method, with its arguments."""
+        left, name = callee.child_by_field_name("expression"), simple_name(callee)
+        owner = self.program.lookup(left, self.frame.context) if left else None
+        if isinstance(owner, Type) and owner.declared:
+            methods = self.methods(owner, name, None)
+        elif simple_name(left) in ("Debug", "Trace"):
+            return simple_name(left).upper()
+        else:
+            methods = [] if left else self.visible_methods(name)
+        marks = (syntax.attributes(each.node).get("Conditional") for each in methods)
+        mark = next(filter(None, marks), None)
+        return text(syntax.first(mark, "attribute_argument_list")).strip('(")') if mark else None
+
+    def _invoke(self, callee: Node, node: Node) -> Value:
         if text(callee) == "nameof":
             return Unknown(Type(framework.STRING))
         left = callee.child_by_field_name("expression")
@@ -52,7 +73,8 @@ class Invocations(Calls):
             result = self._call_source(holder, callee, given, arguments, node)
         for each in arguments:
             if syntax.has_token(each.node, "ref", "out") and each.value != STREAM:
-                self.assign(parts(each.node)[-1], Unknown(each.type))
+                value = self.handed_back.pop(each.node, Unknown(each.type))
+                self.assign(parts(each.node)[-1], value)
         return result
 
     def _call_framework(

@@ -59,6 +59,8 @@ class Machine(ABC):
         self.loose_loads: list[Load] = []  # Those that no field can stand for.
         self.doubts: list[Doubt] = []
         self.exits: list[JumpError] = []  # Jumps that may have been taken, and have not landed.
+        self.survives_loads = False  # A catch lets the reader go on without an asset.
+        self.handed_back: dict[Node, Value] = {}  # By `out` argument, of the call that just ended.
         self.depth = 0
         self._steps = 0
 
@@ -67,6 +69,9 @@ class Machine(ABC):
 
     @abstractmethod
     def execute(self, node: Node) -> None: ...
+
+    @abstractmethod
+    def block(self, statements: list[Node]) -> None: ...
 
     @abstractmethod
     def assign(self, target: Node, value: Value) -> None: ...

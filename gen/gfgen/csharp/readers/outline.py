@@ -96,7 +96,7 @@ class _Namer:
                 if read.variables and len(trail.words) < 2 and not trail.member:
                     trail.words = read.variables[:1]
             if not trail.words and (read.is_key or not trail.collection):
-                trail.words = read.variables[:1]
+                trail.words = read.variables[:1] or ["key"] * read.is_key
         found.name = "_".join(trail.words)
         found.doc = member_doc(trail.member) if trail.member else ""
         return found, trail

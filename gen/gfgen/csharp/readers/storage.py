@@ -1,5 +1,6 @@
 """Variables, members and elements: what they hold, and where each value of the file ends up."""
 
+import re
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -25,7 +26,7 @@ from gfgen.csharp.readers.values import (
 )
 from gfgen.csharp.source import framework
 from gfgen.csharp.source.declarations import Member
-from gfgen.csharp.source.syntax import simple_name
+from gfgen.csharp.source.syntax import descendants, simple_name
 from gfgen.csharp.source.types import Type
 from gfgen.model.builtins import BUILTINS
 
@@ -40,6 +41,12 @@ def _is_simple(held: Type | None) -> bool:
 def _key(name: str, member: Member | None) -> str:
     """A property and the field behind it share one."""
     return (member.storage or member.shows or name) if member else name
+
+
+def _may_change_things(computed: Member) -> bool:
+    getter = (computed.accessors or {}).get("get") or computed.node
+    kinds = (each.type for each in descendants(getter))
+    return any(re.match("assignment|invocation|p(re|ost)fix_unary", each) for each in kinds)
 
 
 def element_type(collection: Type | None) -> Type | None:
@@ -90,10 +97,18 @@ class Storage(Machine):
     def set_variable(self, node: Node, value: Value) -> None:
         found = self.frame.variables[simple_name(node)]
         note_variable(value, simple_name(node))
+        value = self.converted(value, found.type)
         if found.depth < self.depth:
             for each in (found.value, value):
                 self.let_go(each, node)
         found.value = self._kept(value, found.depth)
+
+    def converted(self, value: Value, held: Type | None) -> Value:
+        """A constant takes the type, and so may wrap around."""
+        if not held or not isinstance(value, Constant) or value == NULL:
+            return value
+        converted = self.constants.convert(value.value, held)
+        return Unknown(held) if converted is None else Constant(converted)
 
     def _kept(self, value: Value, depth: int) -> Value:
         """What a place that was made at `depth` is known to hold, once it is given the value."""
@@ -130,6 +145,8 @@ class Storage(Machine):
 
     def _instance_member(self, holder: Instance, name: str) -> Value:
         member, held = self._member(holder.type, name)
+        if member and not (member.holds_data or member.shows) and _may_change_things(member):
+            forget_numbers(holder)
         if (key := _key(name, member)) not in holder.members:
             if _is_simple(held):
                 return Unknown(held)
@@ -155,7 +172,11 @@ class Storage(Machine):
             if member and not member.storage:
                 forget_numbers(holder)
                 value = value if isinstance(value, Instance) else blurred(value)
-            holder.members[_key(name, member)] = self._kept(value, holder.depth)
+            key = _key(name, member)
+            if key in holder.members and holder.type and holder.type.is_reference is False:
+                # One Instance stands for a struct and its copies, which keep the old value.
+                value = value if isinstance(value, Instance) else blurred(value)
+            holder.members[key] = self._kept(value, holder.depth)
 
     def get_element(self, holder: Value, index: list[Value]) -> Value:
         held = element_type(type_of(holder))
@@ -170,6 +191,7 @@ class Storage(Machine):
                 return Home(holder, str(number))
             case [Datum(read)] if holder.type and holder.type.name == framework.DICTIONARY:
                 read.is_key = True
+                read.derived_homes.append(Home(holder))
         return Home(holder)
 
     def set_element(self, holder: Value, index: list[Value], value: Value, node: Node) -> None:

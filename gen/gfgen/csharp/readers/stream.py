@@ -167,7 +167,8 @@ class Stream(Storage):
         written = " ".join(syntax.text(argument.node).split()).replace("( ", "(")
         written = written.replace("System.IO.Path.", "Path.")
         load = Load(held, _folder(name.prefix) if name else None, self.place(node), written)
-        if name and load.folder is not None and name.read in self.reads and not self.exits:
+        is_needed = not self.exits and not self.survives_loads
+        if name and load.folder is not None and name.read in self.reads and is_needed:
             is_string = name.read.form in ("raw", "indexed", "slot")
             if is_string and all(doubt.about is name.read for doubt in self.doubts):
                 name.read.loads.append(load)

@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
@@ -85,11 +85,17 @@ def wrap(value: int, integer: Builtin) -> int:
     return (value - integer.range[0]) % (1 << 8 * integer.size) + integer.range[0]
 
 
+class _Enumerator(NamedTuple):
+    node: Node
+    given: Node | None  # The last value that is written out, its own or an earlier one.
+    steps: int  # From that value, or else from 0.
+
+
 class Constants:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._known: dict[tuple[str, str], Literal | None] = {}
-        self._enums: dict[str, dict[str, tuple[Node, str | None]]] = {}
+        self._enums: dict[str, dict[str, _Enumerator]] = {}
 
     def integer_type(self, held: Type) -> Builtin | None:
         """For an integer type or an enum."""
@@ -130,19 +136,18 @@ class Constants:
     def member(self, owner: Type, name: str) -> Literal | None:
         if (owner.name, name) not in self._known:
             self._known[owner.name, name] = None
-            self._known[owner.name, name] = self._member(owner, name)
+            with suppress(RecursionError):
+                self._known[owner.name, name] = self._member(owner, name)
         return self._known[owner.name, name]
 
     def _member(self, owner: Type, name: str) -> Literal | None:
         if owner.declared and owner.declared.rival:
             return None
         if owner.declared and name in self.enumerators(owner):
-            node, previous = self.enumerators(owner)[name]
-            if given := syntax.after_equals(node):
-                value = self.value(given, Context.inside(owner.declared.parts[0], owner))
-            else:
-                value = operate("+", self.member(owner, previous), 1) if previous else 0
-            return self.convert(value, owner)
+            _, given, steps = self.enumerators(owner)[name]
+            context = Context.inside(owner.declared.parts[0], owner)
+            start = self.value(given, context) if given else 0
+            return self.convert(operate("+", start, steps), owner)
         if found := self._program.member(owner, name):
             member, context = found
             if member.initial and "const" in member.modifiers:
@@ -152,13 +157,15 @@ class Constants:
             return integer.range[0 if name == "MinValue" else -1]
         return "" if (owner.name, name) == (framework.STRING, "Empty") else None
 
-    def enumerators(self, held: Type) -> dict[str, tuple[Node, str | None]]:
-        """Each name of an enum, with its declaration and the name before it."""
+    def enumerators(self, held: Type) -> dict[str, _Enumerator]:
         if not held.declared or held.kind != "enum":
             return {}
         if held.name not in self._enums:
-            nodes = [n for n in held.declared.parts[0].body if n.type == "enum_member_declaration"]
-            names = [simple_name(node) for node in nodes]
-            pairs = zip(nodes, [None, *names], strict=False)
-            self._enums[held.name] = dict(zip(names, pairs, strict=True))
+            found = self._enums[held.name] = {}
+            given, steps = None, -1
+            for node in held.declared.parts[0].body:
+                if node.type == "enum_member_declaration":
+                    own = syntax.after_equals(node)
+                    given, steps = (own, 0) if own else (given, steps + 1)
+                    found[simple_name(node)] = _Enumerator(node, given, steps)
         return self._enums[held.name]
