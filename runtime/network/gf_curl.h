@@ -6,7 +6,9 @@
  * - The proxy variables apply, and a tunnel's proxy is not shown the game's headers.
  * - There is no cookie jar, .netrc, HSTS or Alt-Svc cache, so no transfer changes the next.
  * - Credentials in a URL are sent as Basic, at once, so a 401 does not cause a second request.
- * - There is no timeout or lowest speed. gf_network.c times the server.
+ * - HTTP/2 is used over TLS where the server offers it. Early data, which can be replayed, is not.
+ * - An error status is no failure to libcurl, so a request gets the body that explains it.
+ * - There is no timeout, lowest speed or TCP keep-alive. gf_network.c times the server.
  * - Redirects are not followed. libcurl would keep a custom method after a 303, turn a moved POST
  *   into a GET, and send one resource's If-Range to another. gf_attempt.c follows them. */
 #ifndef GF_CURL_H
@@ -70,6 +72,14 @@ static size_t gfi_curl_on_body(char *data, size_t size, size_t count, void *tran
     return size * count + !gfi_response_on_body((GfiTransfer *)transfer, data, size * count);
 }
 
+/* A decoder may take in many bytes before it gives any out, and that is not silence. */
+static int gfi_curl_on_progress(void *argument, curl_off_t expected, curl_off_t arrived,
+                                curl_off_t to_send, curl_off_t sent) {
+    (void)expected, (void)to_send, (void)sent;
+    gfi_response_on_arrival((GfiTransfer *)argument, (uint64_t)arrived);
+    return 0;
+}
+
 static GfResult gfi_curl_result(const GfiTransfer *transfer, CURLcode code) {
     switch (code) {
     case CURLE_OUT_OF_MEMORY: /* Which is also how libcurl before 8.6 refuses a long header. */
@@ -119,9 +129,12 @@ static bool gfi_curl_add_headers(GfiTransfer *transfer, GfiLines lines) {
 static CURLcode gfi_curl_set_message(CURL *easy, GfiTransfer *transfer) {
     CURLcode code = CURLE_OK;
     const char *method = gfi_transfer_method(transfer);
+    /* libcurl calls every body a form, which suits only a POST. */
+    bool untyped = strcmp(method, "POST") != 0 && !gfi_headers_have(transfer, "Content-Type");
     /* "Expect:" stops libcurl from waiting before a long body, and from resending after a 417. */
     if (!gfi_curl_add_headers(transfer, transfer->headers) ||
         !gfi_curl_add_headers(transfer, transfer->exchange.own_headers) ||
+        (untyped && !gfi_curl_add_header(transfer, "Content-Type:")) ||
         !gfi_curl_add_header(transfer, "Expect:")) {
         return CURLE_OUT_OF_MEMORY;
     }
@@ -155,7 +168,13 @@ static CURLcode gfi_curl_set_connection(CURL *easy, const GfiTransfer *transfer)
         /* Only some TLS libraries have a folder of authorities to switch off. */
         curl_easy_setopt(easy, CURLOPT_CAPATH, (char *)NULL);
     }
-    if (!transfer->kind->keeps_connections) {
+#if defined(_WIN32) && defined(CURLSSLOPT_NATIVE_CA)
+    /* Built with OpenSSL, libcurl would not look at the authorities that Windows trusts. */
+    curl_easy_setopt(easy, CURLOPT_SSL_OPTIONS, network->ca_file ? 0L : (long)CURLSSLOPT_NATIVE_CA);
+#endif
+    /* When a used connection closes with no answer, libcurl sends again, though the server may have
+     * acted (RFC 9110 9.2.2). So only a transfer that may still be retried shares connections. */
+    if (transfer->progress.retried >= transfer->retries) {
         GFI_CURL_SET(CURLOPT_FRESH_CONNECT, 1L);
         GFI_CURL_SET(CURLOPT_FORBID_REUSE, 1L);
     }
@@ -180,6 +199,9 @@ static CURLcode gfi_curl_set_callbacks(CURL *easy, GfiTransfer *transfer) {
     GFI_CURL_SET(CURLOPT_HEADERDATA, (void *)transfer);
     GFI_CURL_SET(CURLOPT_WRITEFUNCTION, gfi_curl_on_body);
     GFI_CURL_SET(CURLOPT_WRITEDATA, (void *)transfer);
+    GFI_CURL_SET(CURLOPT_XFERINFOFUNCTION, gfi_curl_on_progress);
+    GFI_CURL_SET(CURLOPT_XFERINFODATA, (void *)transfer);
+    GFI_CURL_SET(CURLOPT_NOPROGRESS, 0L);
     GFI_CURL_SET(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L); /* They are a proxy's, not the server's. */
     GFI_CURL_SET(CURLOPT_BUFFERSIZE, 128L << 10);
     return code;

@@ -139,6 +139,14 @@ static bool gfi_continues_partial(const GfiDownloadState *download, uint64_t tot
             (record->total == total || record->total == GFI_UNKNOWN_SIZE));
 }
 
+/* A server that knows no ranges sends everything, even when the part file lacks nothing. */
+static bool gfi_has_this_file(const GfiDownloadState *download, uint64_t total) {
+    GfiResume offered;
+    gfi_resume_take_version(&offered, &download->transfer);
+    return download->resuming && download->repeat && total == download->file.size &&
+           strcmp(offered.version, download->record.version) == 0;
+}
+
 /* The body is the file, or the rest of it. */
 static void gfi_begin_body(GfiDownloadState *download, uint64_t total) {
     GfiTransfer *transfer = &download->transfer;
@@ -181,8 +189,10 @@ static void gfi_download_accept_response(GfiTransfer *transfer) {
                                       gfi_response_header(transfer, "Content-Range"));
     uint64_t total = is_range ? gfi_range_total(download) : gfi_response_length(transfer);
     bool continues = download->resuming && is_range && gfi_continues_partial(download, total);
-    if (download->resuming && status == 416 && gfi_has_hash(download)) {
-        transfer->whole = true; /* Or else the hash will say. */
+    /* After a 416 the part file may be whole, and its hash will say. */
+    bool may_be_whole = download->resuming && status == 416 && gfi_has_hash(download);
+    if (may_be_whole || (status == 200 && !is_range && gfi_has_this_file(download, total))) {
+        transfer->whole = true;
     } else if (download->resuming && !continues && (is_range || status == 416)) {
         gfi_discard_partial(download);
         transfer->again = true; /* With nothing to resume, so only once. */
@@ -305,9 +315,7 @@ static void gfi_download_conclude(GfiTransfer *transfer) {
     gfi_partial_close(&download->file, download->partial_path);
 }
 
-/* A patch may be thousands of small files, and asking for a file twice does no harm. */
 static const GfiTransferKind gfi_download_kind = {.times_silence = true,
-                                                  .keeps_connections = true,
                                                   .prepare = gfi_download_prepare,
                                                   .accept = gfi_download_accept_response,
                                                   .write = gfi_download_write_body,

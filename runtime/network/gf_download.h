@@ -1,4 +1,8 @@
-/* The stock agent "download": a URL to a file. */
+/* The stock agent "download": fetches a URL into a file.
+ *
+ * For [task.Patch], patch_tasks_download and patch_tasks_download_with add a task, whose `data` is
+ * a GfDownload. The bytes go to a part file, PATH.download, which replaces PATH only once it is
+ * whole and checked. A later download to the same PATH carries on from a part file where it can. */
 #ifndef GF_DOWNLOAD_H
 #define GF_DOWNLOAD_H
 
@@ -15,7 +19,8 @@ typedef struct GfDownloadDesc {
     uint64_t size;      /**< The file's length in bytes. 0: unknown. */
     const GfHeader *headers; /**< Headers to add, or to send in place of the usual ones. */
     size_t header_count;     /**< The length of `headers`. */
-    /** How often to try again after a network error, a timeout, or status 408, 429 or 5xx. */
+    /** How often to try again after a network error, a timeout, or status 408, 429 or 5xx.
+     *  With 0, each download is asked for once, on a connection of its own. */
     uint32_t retries;
 } GfDownloadDesc;
 
@@ -26,7 +31,7 @@ typedef struct GfDownload {
     uint64_t received;       /**< Bytes on disk, those of earlier attempts included. */
     uint64_t total;          /**< The file's length; 0 until the desc or the server says. */
     double bytes_per_second; /**< An average over the last second or so. */
-    int status;              /**< The HTTP status; 0 until there is one. */
+    int status;              /**< The last HTTP status, or 0 if there is none. */
     GfError error;           /**< Why the download failed. */
     GfiTransfer *transfer_;
     double sampled_at_, recent_bytes_, recent_seconds_;

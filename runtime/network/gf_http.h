@@ -19,8 +19,7 @@ typedef struct GfiHttp {
     /* Sleeps at most so long, until there is something to run or a wake, even an earlier one. */
     void (*wait)(void *client, double seconds);
     void (*wake)(void *client);
-    /* Moves the route's `url` and `left_origin` on to a redirect's target. False if it is no URL.
-     */
+    /* Moves the route on to a redirect's target. False if that is no URL. */
     bool (*locate)(GfiTransfer *transfer, const char *location);
     /* Returns seconds since 1970, or less than 0 for what is no date. */
     double (*read_date)(const char *text);

@@ -1,4 +1,7 @@
-/* The stock agent "web_request": one HTTP request, with the response in memory. */
+/* The stock agent "web_request": sends one HTTP request, and keeps the response in memory.
+ *
+ * For [task.Score], score_tasks_request adds a task, whose `data` is a GfRequest. Redirects are
+ * followed, but a request that fails is never sent again. */
 #ifndef GF_REQUEST_H
 #define GF_REQUEST_H
 

@@ -164,3 +164,8 @@ bool gfi_response_on_body(GfiTransfer *transfer, const char *data, size_t size) 
     }
     return gfi_response_wanted(transfer);
 }
+
+void gfi_response_on_arrival(GfiTransfer *transfer, uint64_t arrived) {
+    transfer->progress.heard += arrived != transfer->exchange.arrived;
+    transfer->exchange.arrived = arrived;
+}

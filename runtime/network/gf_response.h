@@ -10,6 +10,9 @@ GFI_BEGIN_C
 bool gfi_response_on_header(GfiTransfer *transfer, const char *line, size_t size);
 bool gfi_response_on_body(GfiTransfer *transfer, const char *data, size_t size);
 
+/* And this, as often as it likes, with the length of the body so far as it was sent. */
+void gfi_response_on_arrival(GfiTransfer *transfer, uint64_t arrived);
+
 /* Whether it matters if the rest of the response is lost. */
 bool gfi_response_matters(const GfiTransfer *transfer);
 

@@ -17,8 +17,7 @@ typedef struct GfiTransfer GfiTransfer;
 /* What a download or a request does with its exchanges. All but `store` run on the network thread.
  * All leave their failures in the transfer's error. A request needs only the middle three. */
 typedef struct GfiTransferKind {
-    bool times_silence;     /* Else the timeout is for the whole transfer. */
-    bool keeps_connections; /* A client sends again if a kept connection turns out to be closed. */
+    bool times_silence; /* Else the timeout is for the whole transfer. */
     /* Before each exchange. It may set `whole`. */
     void (*prepare)(GfiTransfer *transfer);
     /* Once the headers of a response that is no redirect are in. It may set `again` or `whole`. */
@@ -71,6 +70,7 @@ typedef struct GfiRoute {
 /* What is known of the exchange in progress. Each one starts with this zeroed. */
 typedef struct GfiExchange {
     GfiLines own_headers; /* Sent besides the game's. */
+    uint64_t arrived;     /* Bytes of the body, before any decoding. */
     size_t skipped;       /* Bytes of a redirect's body. */
     bool framed;          /* The protocol tells the end of the body from a broken connection. */
     bool encoded;         /* The client decodes the body, so its length is not known. */

@@ -1,7 +1,9 @@
 /* Drives the two network agents by the commands in its arguments, and prints each event as a line
- * of tab-separated fields. See network.py. */
+ * of tab-separated fields. See servers.py. */
 #define _POSIX_C_SOURCE 200809L
+#include <errno.h>
 #include <netdb.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,16 +12,18 @@
 #include <unistd.h>
 
 #include "game.h"
+#include "gf_thread.h"
 
 static PatchTasks patches;
 static WebTasks requests;
 static pthread_t main_thread;
 static float real_dt;
-static const char *remove_in = "";
+static const char *remove_in = "", *shown_header = "x-answer";
 static bool updating;
 static uint64_t received;
 static size_t blocks, allocations, refuse_at;
-static uint32_t lookups, syncs, hold_syncs;
+static size_t finished;
+static uint32_t lookups, syncs, hold_syncs, break_syncs, slow_disk, retried;
 
 static void require(bool condition, const char *what) {
     if (!condition) {
@@ -43,13 +47,30 @@ int getaddrinfo(const char *name, const char *service, const struct addrinfo *hi
     return EAI_NONAME;
 }
 
+/* Only the first flush can be held. */
 int fsync(int descriptor) {
     (void)descriptor;
-    gfi_atomic_add(&syncs, 1);
-    while (gfi_atomic_load(&hold_syncs)) {
+    if (gfi_atomic_replace(&syncs, 0, 1)) {
+        while (gfi_atomic_load(&hold_syncs)) {
+            nap();
+        }
+    }
+    errno = EIO;
+    return gfi_atomic_load(&break_syncs) ? -1 : 0;
+}
+
+/* Emptying a part file is the one thing that this disk is slow at. */
+int ftruncate(int descriptor, off_t size) {
+    char path[64];
+    for (uint32_t left = gfi_atomic_load(&slow_disk); left > 0; left--) {
         nap();
     }
-    return 0;
+    snprintf(path, sizeof path, "/dev/fd/%d", descriptor);
+    return truncate(path, size);
+}
+
+int ftruncate64(int descriptor, off_t size) {
+    return ftruncate(descriptor, size);
 }
 
 static void *count_alloc(void *user, size_t size, size_t align) {
@@ -88,12 +109,16 @@ static void on_patch(const char *event, PatchTask *task) {
     bool removes =
         print_event(event, task->tag, &data->error, data->status, data->received, data->total);
     printf("%f\n", data->bytes_per_second);
+    if (data->retried != retried) {
+        retried = data->retried;
+        printf("retried\t%u\n", (unsigned)retried);
+    }
     require(!removes || patch_tasks_remove(&patches, task->handle), "remove");
 }
 
 static void on_web(const char *event, WebTask *task) {
     const GfRequest *data = &task->data;
-    const char *header = gf_request_header(data, "x-answer");
+    const char *header = gf_request_header(data, shown_header);
     bool removes =
         print_event(event, task->tag, &data->error, data->status, data->received, data->total);
     printf("0\t%s\t", header ? header : "(none)");
@@ -122,6 +147,7 @@ DEFINE_HOOKS(failure)
 
 static void print_finish(uint64_t tag, GfOutcome outcome) {
     static const char *const names[] = {"done", "failed", "cancelled"};
+    finished++;
     printf("finish\t%zu\t%s\n", (size_t)tag, names[outcome]);
 }
 
@@ -179,9 +205,21 @@ static void add(bool is_download) {
         desc.body_size = fread(body, 1, sizeof body, file);
         fclose(file);
     }
-    bool plain = !desc.body && !desc.header_count;
-    if (is_download ? !patch_tasks_download(&patches, url, word(), 0, tag++)
-                    : !web_tasks_request(&requests, url, plain ? NULL : &desc, 0, tag++)) {
+    desc.method = is("method") ? word() : NULL;
+    GfDownloadDesc options = {.headers = headers, .header_count = desc.header_count};
+    options.sha256 = is("sha256") ? word() : NULL;
+    options.size = is("size") ? number() : 0;
+    options.retries = is("retries") ? (uint32_t)number() : 0;
+    bool plain = next_word == first + 1;
+    const void *task;
+    if (!is_download) {
+        task = web_tasks_request(&requests, url, plain ? NULL : &desc, 0, tag++);
+    } else if (plain) {
+        task = patch_tasks_download(&patches, url, word(), 0, tag++);
+    } else {
+        task = patch_tasks_download_with(&patches, url, word(), &options, 0, tag++);
+    }
+    if (!task) {
         printf("refused\n");
     }
     memset(body, 0, desc.body_size);
@@ -211,6 +249,18 @@ static void obey(void) {
     } else if (is("until_sync")) {
         while (!gfi_atomic_load(&syncs) && tick()) {
         }
+    } else if (is("until_finished")) {
+        for (size_t count = number(); finished < count && tick();) {
+        }
+    } else if (is("until_retry")) {
+        while (!retried && tick()) {
+        }
+    } else if (is("show")) {
+        shown_header = word();
+    } else if (is("break_syncs")) {
+        gfi_atomic_store(&break_syncs, 1);
+    } else if (is("slow_disk")) {
+        gfi_atomic_store(&slow_disk, (uint32_t)number());
     } else if (is("hold_syncs")) {
         gfi_atomic_store(&hold_syncs, (uint32_t)number());
     } else if (is("dt")) {

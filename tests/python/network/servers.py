@@ -1,6 +1,7 @@
 """A scriptable HTTP server on loopback, and a program that drives the network agents at it."""
 
 import functools
+import hashlib
 import os
 import socketserver
 import ssl
@@ -55,6 +56,9 @@ class Trace:
             if name in ("start", "progress", "success", "failure") and rest[0] == str(task)
         ]
 
+    def retries(self):
+        return [int(line[1]) for line in self.lines if line[0] == "retried"]
+
     def outcome(self, task=0):
         (outcome,) = [line[2] for line in self.lines if line[:2] == ["finish", str(task)]]
         return outcome
@@ -96,9 +100,9 @@ def _driver(base, sanitizers):
 def drive(tmp_path, tmp_path_factory):
     """Runs the driver in the test's folder."""
 
-    def run_driver(*words, status=0, sanitizers=tuple(SANITIZERS)):
+    def run_driver(*words, status=0, sanitizers=tuple(SANITIZERS), env=()):
         program = _driver(tmp_path_factory.getbasetemp(), sanitizers)
-        done = run([program, *words], cwd=tmp_path, env=ENVIRONMENT, timeout=60)
+        done = run([program, *words], cwd=tmp_path, env=ENVIRONMENT | dict(env), timeout=60)
         assert (done.returncode, done.stderr) == (status, ""), done.stdout
         return Trace(done.stdout)
 
@@ -118,7 +122,7 @@ class Exchange(BaseHTTPRequestHandler):
         self.server.seen.append(self)
         (scripts.pop(0) if len(scripts) > 1 else scripts[0])(self)
 
-    do_POST = do_PUT = do_PATCH = do_DELETE = do_HEAD = do_GET
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_HEAD = do_CONNECT = do_GET
 
     def log_message(self, *_):
         pass
@@ -160,6 +164,10 @@ def serve(data, tag='"1"', *, checks_if_range=True, **options):
         return reply(206, data[start:], Content_Range=span, **headers, **options)(exchange)
 
     return script
+
+
+def sha256(data):
+    return hashlib.sha256(data).hexdigest()
 
 
 def ranges(server):

@@ -40,6 +40,8 @@ def test_where_no_thread_can_start(tmp_path):
         agent = "download"
     """
     main = """
+        #include <pthread.h>
+        #include <stdio.h>
         #include "game.h"
         int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                            void *(*run)(void *), void *argument) {
