@@ -1,4 +1,5 @@
-/* Asks a server for its list of assets, downloads them, and loads them behind a progress bar.
+/* Asks a server for its list of assets, downloads and checks them, and loads them behind a progress
+ * bar. The server turns the first download away, to show a retry.
  *
  *     cmake -S . -B build -Dgfgen_DIR=../../cmake && cmake --build build
  *     build/patcher build/served build/installed
@@ -15,16 +16,18 @@
 enum { MAX_ASSETS = 64, BAR_WIDTH = 30 };
 
 static const float FRAME_SECONDS = 1.0f / 60;
+static const GfHeader LICENCE = {"Authorization", "Bearer " SERVER_TOKEN};
 
 typedef struct Game {
     Server server;
     const char *folder;
     GfContent content;
     IndexTasks index;
+    ReceiptTasks receipts;
     PatchTasks patches;
     PreloadTasks loads;
     char names[MAX_ASSETS][64];
-    size_t asset_count, downloaded;
+    size_t asset_count, downloaded, retries;
     const Level *levels[MAX_ASSETS];
     size_t level_count;
     bool failed;
@@ -35,11 +38,13 @@ static void fail(Game *game, const char *what, const char *why) {
     game->failed = true;
 }
 
-static void queue_download(Game *game, const char *name) {
+static void queue_download(Game *game, const char *name, uint64_t size, const char *sha256) {
     char url[128], path[1024];
+    GfDownloadDesc desc = {
+        .sha256 = sha256, .size = size, .headers = &LICENCE, .header_count = 1, .retries = 3};
     snprintf(url, sizeof url, "http://127.0.0.1:%d/%s.xnb", game->server.port, name);
     snprintf(path, sizeof path, "%s/%s.xnb", game->folder, name);
-    if (!patch_tasks_download(&game->patches, url, path, 0, 0)) {
+    if (!patch_tasks_download_with(&game->patches, url, path, &desc, 0, 0)) {
         fail(game, name, "out of memory");
     }
 }
@@ -48,15 +53,16 @@ static void queue_download(Game *game, const char *name) {
 void index_on_success(IndexTask *task, void *context) {
     Game *game = context;
     for (const char *line = task->data.response; *line && !game->failed;) {
-        char name[sizeof *game->names];
+        char name[sizeof *game->names], size[20], sha256[65];
         int length = 0;
-        if (sscanf(line, "%63[a-zA-Z0-9_-].xnb %n", name, &length) != 1 || length == 0 ||
+        if (sscanf(line, "%63[a-zA-Z0-9_-].xnb %19[0-9] %64s %n", name, size, sha256, &length) !=
+                3 ||
             game->asset_count == MAX_ASSETS) {
-            fail(game, task->data.url, "the list is too long, or has a bad name");
+            fail(game, task->data.url, "the list is too long, or has a bad line");
             return;
         }
         snprintf(game->names[game->asset_count++], sizeof name, "%s", name);
-        queue_download(game, name);
+        queue_download(game, name, strtoull(size, NULL, 10), sha256);
         line += length;
     }
 }
@@ -65,9 +71,14 @@ void index_on_failure(IndexTask *task, void *context) {
     fail(context, task->data.url, task->data.error.message);
 }
 
+void receipt_on_failure(ReceiptTask *task, void *context) {
+    fail(context, task->data.url, task->data.error.message);
+}
+
 void patch_on_success(PatchTask *task, void *context) {
-    (void)task;
-    ((Game *)context)->downloaded++;
+    Game *game = context;
+    game->downloaded++;
+    game->retries += task->data.retried;
 }
 
 void patch_on_failure(PatchTask *task, void *context) {
@@ -122,6 +133,26 @@ static void download_all(Game *game) {
         patch_tasks_update(&game->patches, FRAME_SECONDS, FRAME_SECONDS);
         show("Downloading", downloaded_fraction(game));
     }
+    printf("\nFiles checked: %zu. Retries: %zu.\n", game->downloaded, game->retries);
+}
+
+static void send_receipt(Game *game) {
+    char url[64], body[32];
+    snprintf(url, sizeof url, "http://127.0.0.1:%d/receipt", game->server.port);
+    snprintf(body, sizeof body, "%zu files\n", game->downloaded);
+    GfHeader headers[] = {LICENCE, {"Content-Type", "text/plain"}};
+    GfRequestDesc desc = {.method = "PUT",
+                          .body = body,
+                          .body_size = strlen(body),
+                          .headers = headers,
+                          .header_count = 2};
+    if (!receipt_tasks_request(&game->receipts, url, &desc, 0, 0)) {
+        fail(game, url, "out of memory");
+    }
+    while (receipt_tasks_list(&game->receipts, NULL, 0) > 0) {
+        receipt_tasks_update(&game->receipts, FRAME_SECONDS, FRAME_SECONDS);
+        show("Reporting", receipt_tasks_list(&game->receipts, NULL, 0) ? 0 : 1);
+    }
     printf("\n");
 }
 
@@ -149,6 +180,7 @@ int main(int argc, char **argv) {
     if (!server_start(&game.server, argv[1]) ||
         patcher_content_init(&game.content, &(GfContentConfig){.root = game.folder}) != GF_OK ||
         index_tasks_init(&game.index, &config) != GF_OK ||
+        receipt_tasks_init(&game.receipts, &config) != GF_OK ||
         patch_tasks_init(&game.patches, &config) != GF_OK ||
         preload_tasks_init(&game.loads, &config) != GF_OK) {
         fprintf(stderr, "patcher: cannot start\n");
@@ -157,6 +189,9 @@ int main(int argc, char **argv) {
 
     download_all(&game);
     load_all(&game);
+    if (!game.failed) {
+        send_receipt(&game);
+    }
     for (size_t i = 0; i < game.level_count; i++) {
         const Level *level = game.levels[i];
         printf("%s, guarded by %s (%d health)\n", level->title.data, level->boss->name.data,
@@ -165,6 +200,7 @@ int main(int argc, char **argv) {
 
     preload_tasks_destroy(&game.loads);
     patch_tasks_destroy(&game.patches);
+    receipt_tasks_destroy(&game.receipts);
     index_tasks_destroy(&game.index);
     gf_content_destroy(&game.content);
     server_stop(&game.server);

@@ -5,14 +5,18 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+#define SERVER_TOKEN "example"
+
 typedef struct Server {
     const char *folder;
     int port;
     int listener;
     pthread_t thread;
+    bool was_busy;
 } Server;
 
-/* Serves each file of the folder as /NAME, and their names, one a line, as /. */
+/* GET / lists the folder's files, with "NAME SIZE SHA256" on each line. With the token, GET /NAME
+ * gives a file and PUT /receipt is accepted. The first request for a file gets status 503. */
 bool server_start(Server *server, const char *folder);
 void server_stop(Server *server);
 

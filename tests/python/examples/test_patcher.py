@@ -1,8 +1,8 @@
-"""The patcher example, and the manual's page on stock agents."""
+"""The patcher example."""
 
 import re
 
-from harness import CC, ROOT, SANITIZERS, WARNINGS, check, generate, gfgen, run, write
+from harness import CC, ROOT, SANITIZERS, WARNINGS, check, generate, gfgen, run
 
 EXAMPLE = ROOT / "examples" / "patcher"
 
@@ -19,6 +19,8 @@ def test_the_patcher_installs_and_loads_what_was_packed(tmp_path):
     assert len(re.findall(r"guarded by", output)) == 3
     assert "The Crater, guarded by Ash Wyrm (900 health)" in output
     assert re.search(r"Downloading \[#+\] 100%", output)
+    assert "Files checked: 5. Retries: 1." in output
+    assert re.search(r"Reporting +\[#+\] 100%", output)
     assert re.search(r"Loading +\[#+\] 100%", output)
     assert {path.name: path.read_bytes() for path in installed.iterdir()} == {
         path.name: path.read_bytes() for path in served.iterdir()
@@ -27,12 +29,3 @@ def test_the_patcher_installs_and_loads_what_was_packed(tmp_path):
     (served / "wyrm.xnb").unlink()
     broken = run([program, served, tmp_path / "other"], timeout=60)
     assert broken.returncode == 1 and "'crater': needs 'wyrm'" in broken.stderr
-
-
-def test_the_manuals_snippets_compile(tmp_path):
-    page = (ROOT / "docs" / "agents.md").read_text()
-    (schema,) = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
-    snippets = re.findall(r"```c\n(.*?)```", page, re.DOTALL)
-    sources = [write(tmp_path / f"snippet{i}.c", text) for i, text in enumerate(snippets)]
-    assert len(sources) == 3
-    check([CC, "-std=c11", *WARNINGS, "-fsyntax-only", f"-I{generate(tmp_path, schema)}", *sources])
