@@ -117,4 +117,17 @@ typedef struct GfCurve {
     GfCurveKeyList keys;
 } GfCurve;
 
+/* ---- Internal from here on. ---- */
+
+/* Around code that stores into the game's bit-fields, which no cast can name the type of. */
+#if defined(__GNUC__) || defined(__clang__)
+#define GFI_BEGIN_NARROWING                                                           \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wconversion\"") \
+        _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")
+#define GFI_END_NARROWING _Pragma("GCC diagnostic pop")
+#else
+#define GFI_BEGIN_NARROWING
+#define GFI_END_NARROWING
+#endif
+
 #endif

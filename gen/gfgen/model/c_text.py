@@ -6,6 +6,8 @@ import struct
 import textwrap
 import unicodedata
 
+MAX_LITERAL_BYTES = 4095  # The longest string literal that every C compiler must take.
+
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "?": "\\?", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 _COMMENT_WIDTH = 88
 

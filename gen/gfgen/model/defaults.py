@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gfgen.errors import did_you_mean, one_of, quote
 from gfgen.model.builtins import CHAR, CSTRING, STRING
-from gfgen.model.c_text import float_literal, integer_literal, string_literal
+from gfgen.model.c_text import MAX_LITERAL_BYTES, float_literal, integer_literal, string_literal
 from gfgen.model.enums import Enum
 from gfgen.model.field_types import (
     Builtin,
@@ -30,8 +30,6 @@ from gfgen.model.steps import (
 )
 from gfgen.model.structs import Field, Struct
 from gfgen.schema.shape import show_value
-
-MAX_TEXT_BYTES = 4095  # The longest string literal that every C compiler must take.
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ def _parts(builtin: Builtin, value: object) -> list[tuple[str, str]]:
 def _text(value: object, most_bytes: int) -> tuple[str, int]:
     if not isinstance(value, str):
         raise _expected("text in quotes", value)
-    size, most_bytes = len(value.encode()), min(most_bytes, MAX_TEXT_BYTES)
+    size, most_bytes = len(value.encode()), min(most_bytes, MAX_LITERAL_BYTES)
     if size > most_bytes:
         raise _BadDefaultError(f"takes {size} bytes as UTF-8, but at most {most_bytes} fit")
     return string_literal(value), size
@@ -159,10 +157,10 @@ class Assigner:
     def _assigned(self, place: str, field_type: FieldType, value: object) -> list[Step]:
         match unwrapped(field_type):
             case Builtin() as builtin if builtin is STRING:
-                literal, size = _text(value, MAX_TEXT_BYTES)
+                literal, size = _text(value, MAX_LITERAL_BYTES)
                 return [Assign(f"{place}.data", literal), Assign(f"{place}.size", str(size))]
             case text if text is CSTRING:
-                literal, _ = _text(value, MAX_TEXT_BYTES)
+                literal, _ = _text(value, MAX_LITERAL_BYTES)
                 if "\0" in str(value):
                     raise _BadDefaultError("holds a NUL, where a cstring would end")
                 return [Assign(place, literal)]

@@ -1,6 +1,7 @@
 """Spells C names, and makes sure that no two things get the same one."""
 
 import re
+import zlib
 from dataclasses import dataclass
 
 from gfgen.errors import quote
@@ -47,6 +48,23 @@ class Stem:
     def spell(self, pattern: str) -> str:
         """In a pattern, {T}, {t} and {U} are the stem's three cases."""
         return pattern.format(T=self.pascal, t=self.snake, U=self.upper)
+
+
+@dataclass(frozen=True)
+class SharedName:
+    """A public name for a type of the game's, which each schema that has the type offers.
+
+    It is a macro for the schema's `own` name. Schemas whose `meaning` differs spoil the macro.
+    """
+
+    public: str
+    own: str
+    type: str
+    meaning: str
+
+    @classmethod
+    def of(cls, public: str, own: str, type_name: str, meaning: object) -> "SharedName":
+        return cls(public, own, type_name, f"0x{zlib.crc32(repr(meaning).encode()):08X}")
 
 
 class CNames:

@@ -22,6 +22,7 @@ from gfgen.model.field_types import (
     Wire,
 )
 from gfgen.model.naming import Namer, Stem, snake_case
+from gfgen.model.project import project_name
 from gfgen.schema.positions import KeyPath
 from gfgen.schema.source import Schema
 from gfgen.schema.type_syntax import MAX_TYPE_DEPTH, BadTypeError, TypeSyntax, parse_type
@@ -56,6 +57,7 @@ class Scope:
         self.stock_assets: dict[str, StockAsset] = {}  # Those that some type mentions.
         self.uses_any = False
         self._collection_stem = collection_stem
+        self._project = project_name(schema)
         self._numbers = {each.c_name: str(each.value) for each in self.constants.values()}
         self._dropped = schema.dropped
         self._unusable: set[str] = set()
@@ -64,6 +66,11 @@ class Scope:
 
     def error(self, path: KeyPath, message: str) -> None:
         self.diagnostics.error(path, message)
+
+    def own_name(self, public: str, owner: KeyPath) -> str:
+        """Claims an internal form of a name, which no other project's code has."""
+        project = snake_case(self._project)
+        return self.namer.claim(f"{project}_{public}_", owner)
 
     def was_dropped(self, *path: str) -> bool:
         """Whether this key, or a table around it, was malformed: its absence needs no error."""

@@ -30,6 +30,7 @@ class Field:
     was: tuple[str, ...] = ()
     folder: str | None = None
     c_default: str | None = None
+    bits: int = 0  # The width of a bit-field in the game's own struct. It has no address.
 
 
 @dataclass(frozen=True)
