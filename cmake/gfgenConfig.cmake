@@ -441,7 +441,7 @@ function(gfgen_add_library target)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${ARG_OUTPUT_DIR}>"
                              "$<BUILD_INTERFACE:${schema_dir}>")
   target_compile_features(${target} PUBLIC c_std_11)
-  if(CMAKE_CXX_COMPILER_LOADED AND files MATCHES "\\.hpp(;|$)")
+  if(CMAKE_CXX_COMPILER_LOADED AND "${header}pp" IN_LIST files)
     target_compile_features(${target} INTERFACE cxx_std_17)
   endif()
   _gfgen_describe_sources(${target} "${files}")

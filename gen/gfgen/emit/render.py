@@ -11,6 +11,7 @@ from gfgen.emit.template_cache import TemplateCache
 from gfgen.emit.wrap import wrap_long_lines
 from gfgen.model.build import Model
 from gfgen.model.c_text import string_literal
+from gfgen.model.cpp import lives, loops
 from gfgen.resources import TEMPLATES
 
 _WHITESPACE: dict[str, Any] = dict.fromkeys(
@@ -64,4 +65,8 @@ def render_project(model: Model, *, copies_runtime: bool = True) -> dict[str, st
     headers = [text for file, text in texts.items() if file.endswith(".h")]
     runtime_headers = sorted({f"{stem}.h" for text in headers for stem in included_stems(text)})
     texts[f"{name}.h"] = render("main.h.j2", **values, runtime_headers=runtime_headers)
+    if model.project.cpp:
+        texts[f"{name}.hpp"] = render(
+            "main.hpp.j2", **values, lives=lives(model), loops=loops(model)
+        )
     return texts

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from gfgen.resources import RUNTIME
 
-_INCLUDE = re.compile(r'\n#include "(gf_\w+)\.h"')
+_INCLUDE = re.compile(r'\n#include "(gf_\w+)\.h(?:pp)?"')
+_SUFFIXES = (".h", ".hpp", ".c")
 # Each library, by the header that shows that a text needs it.
 _LIBRARIES = {"threads": "<pthread.h>", "curl": "<curl/curl.h>", "lz4": "<lz4.h>"}
 # They cannot be built without their library, so even the whole runtime has them only when needed.
@@ -15,14 +16,14 @@ _ONLY_IF_NEEDED = ("gf_libcurl.c", "gf_libcurl.h")
 
 
 def included_stems(text: str) -> list[str]:
-    """The runtime headers that a text includes, without `.h`."""
+    """The runtime headers that a text includes, without their suffixes."""
     return _INCLUDE.findall(f"\n{text}")
 
 
 @cache
 def _paths() -> dict[str, Path]:
     """A game's folder is flat, so a name is enough to find a file in any of the runtime's."""
-    return {path.name: path for path in RUNTIME.glob("*/gf_*.[ch]")}
+    return {path.name: path for path in RUNTIME.glob("*/gf_*") if path.suffix in _SUFFIXES}
 
 
 def runtime_path(name: str) -> Path:
@@ -43,7 +44,7 @@ def runtime_for(sources: Iterable[str]) -> dict[str, str]:
     unread = list(sources)
     while unread:
         for stem in included_stems(unread.pop()):
-            for name in (f"{stem}.h", f"{stem}.c"):
+            for name in (stem + suffix for suffix in _SUFFIXES):
                 if name not in files and name in _paths():
                     files[name] = _read(name)
                     unread.append(files[name])

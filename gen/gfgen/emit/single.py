@@ -64,16 +64,17 @@ def join_files(model: Model, own: dict[str, str], runtime: dict[str, str]) -> di
     if project.handles:
         sections = joiner.sections(handles)
         files[handles] = render_unwrapped("single/handles.h.j2", sections=sections)
-    if cpp in own:
-        files[cpp] = own[cpp]
 
-    sections = joiner.sections(*_INCLUDE.findall(own[main]))
+    sections = joiner.sections(main)[:-1]  # It has nothing but includes.
     files[main] = render_unwrapped(
         "single/main.h.j2",
         project=project,
         runtime=[section for section in sections if section.name in runtime],
         own=[section for section in sections if section.name in own],
     )
+    if project.cpp:
+        sections = joiner.sections(cpp)
+        files[cpp] = render_unwrapped("single/main.hpp.j2", project=project, sections=sections)
     files[f"{project.name}.c"] = render_unwrapped(
         "single/main.c.j2",
         project=project,
