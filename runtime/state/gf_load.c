@@ -1,0 +1,121 @@
+#include "gf_load.h"
+
+static bool gfi_build_members(GfiOpened *opened, const void *world) {
+    GfiDecoder *decoder = &opened->decoder;
+    bool ok = true;
+    for (size_t i = 0; ok && i < opened->type->member_count; i++) {
+        const GfiMember *member = &opened->type->members[i];
+        const GfiCbor *saved;
+        if (member->shape) {
+            gfi_trail_enter(&decoder->trail, member->name);
+            ok = gfi_opened_find(opened, member, &saved) &&
+                 member->kind->load(gfi_member_in(opened->aside, member),
+                                    gfi_member_in(world, member), member, decoder, saved);
+            gfi_trail_leave(&decoder->trail, ok);
+        }
+    }
+    return ok;
+}
+
+static bool gfi_ask_the_game(GfiOpened *opened) {
+    const GfiStateType *type = opened->type;
+    return !type->on_check ||
+           type->on_check(opened->aside, opened->version, opened->host.context) ||
+           gfi_trail_fail(&opened->decoder.trail, GF_ERR_HOOK, "its check hook refused the save");
+}
+
+static void gfi_discard_loaded(GfiOpened *opened) {
+    for (size_t i = 0; opened->aside && i < opened->type->member_count; i++) {
+        const GfiMember *member = &opened->type->members[i];
+        if (member->shape) {
+            member->kind->discard(gfi_member_in(opened->aside, member), member);
+        }
+    }
+}
+
+/* An asset that was loaded already gains no pin. */
+static void gfi_settle_assets(const GfiDecoder *decoder, bool keep) {
+    for (size_t i = 0; i < decoder->asset_count; i++) {
+        const GfiSavedAsset *asset = &decoder->assets[i];
+        if (asset->hold) {
+            decoder->asset_calls->settle(decoder->content, asset->hold, keep && !asset->was_loaded);
+        }
+    }
+}
+
+static void gfi_replace_state(GfiOpened *opened, void *world) {
+    const GfiStateType *type = opened->type;
+    gfi_state_end_all(world, type, true);
+    for (size_t i = 0; i < type->member_count; i++) {
+        const GfiMember *member = &type->members[i];
+        void *core = gfi_member_in(world, member);
+        if (member->shape) {
+            member->kind->adopt(core, gfi_member_in(opened->aside, member), member);
+        } else if (member->kind->reseed) {
+            member->kind->reseed(core, member->handle_seed ^ opened->crc);
+        }
+    }
+    gfi_opened_copy_plain(opened, world);
+    gfi_state_core(world, type)->loads++;
+}
+
+void gfi_load_opened(GfiOpened *opened, void *world, const void *data, size_t size) {
+    gfi_state_freeze(world, opened->type, true);
+    bool ok = gfi_opened_parse(opened, data, size) && gfi_opened_read_plain(opened) &&
+              gfi_build_members(opened, world) && gfi_ask_the_game(opened);
+    if (!ok) {
+        gfi_discard_loaded(opened);
+        gfi_settle_assets(&opened->decoder, false);
+    }
+    gfi_state_freeze(world, opened->type, false);
+    if (ok) {
+        gfi_replace_state(opened, world);
+        gfi_settle_assets(&opened->decoder, true);
+    }
+}
+
+GfResult gfi_load_end(GfiOpened *opened, void *world) {
+    GfResult result = gfi_opened_end(opened);
+    if (result == GF_OK && opened->type->on_load) {
+        opened->type->on_load(world, opened->version, opened->host.context);
+    }
+    return result;
+}
+
+GfResult gfi_state_load(void *world, const GfiStateType *type, const void *data, size_t size,
+                        GfError *error) {
+    GfResult result = gfi_state_check(world, type, "load", GFI_MEMBER_IDLE, error);
+    if (result != GF_OK) {
+        return result;
+    }
+    GfiOpened opened;
+    gfi_opened_begin(&opened, type, gfi_state_core(world, type), error);
+    gfi_load_opened(&opened, world, data, size);
+    return gfi_load_end(&opened, world);
+}
+
+void gfi_peek_opened(GfiOpened *opened, void *world, const void *data, size_t size) {
+    GfiDecoder *decoder = &opened->decoder;
+    bool ok = gfi_opened_parse(opened, data, size) && gfi_opened_read_plain(opened);
+    for (size_t i = 0; ok && i < opened->type->member_count; i++) {
+        const GfiMember *member = &opened->type->members[i];
+        const GfiCbor *saved;
+        if (member->shape) {
+            gfi_trail_enter(&decoder->trail, member->name);
+            ok = gfi_opened_find(opened, member, &saved) &&
+                 (!saved || member->kind->check_types(member, decoder, saved));
+            gfi_trail_leave(&decoder->trail, ok);
+        }
+    }
+    if (ok) {
+        gfi_opened_copy_plain(opened, world);
+    }
+}
+
+GfResult gfi_state_peek(void *world, const GfiStateType *type, const void *data, size_t size,
+                        GfError *error) {
+    GfiOpened opened;
+    gfi_opened_begin(&opened, type, NULL, error);
+    gfi_peek_opened(&opened, world, data, size);
+    return gfi_opened_end(&opened);
+}

@@ -1,0 +1,23 @@
+/* Internal: reads a save into a state. */
+#ifndef GF_LOAD_H
+#define GF_LOAD_H
+
+#include "gf_opened.h"
+
+GFI_BEGIN_C
+
+GfResult gfi_state_load(void *world, const GfiStateType *type, const void *data, size_t size,
+                        GfError *error);
+GfResult gfi_state_peek(void *world, const GfiStateType *type, const void *data, size_t size,
+                        GfError *error);
+
+/* Their parts, for a caller that gets the bytes with `opened->limited`. */
+void gfi_load_opened(GfiOpened *opened, void *world, const void *data, size_t size);
+void gfi_peek_opened(GfiOpened *opened, void *world, const void *data, size_t size);
+
+/* Ends `opened`, and runs the game's load hook if all went well. */
+GfResult gfi_load_end(GfiOpened *opened, void *world);
+
+GFI_END_C
+
+#endif
