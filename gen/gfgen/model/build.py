@@ -9,7 +9,7 @@ from gfgen.model.pools import Pools, build_pools
 from gfgen.model.project import CONCERNS, Project, build_project
 from gfgen.model.reflection import Reflection, build_reflection
 from gfgen.model.scope import Scope
-from gfgen.model.state import State, build_states
+from gfgen.model.state import Holder, State, build_states
 from gfgen.model.tasks import TaskPool, build_tasks
 from gfgen.model.types import Types, build_types
 from gfgen.schema.source import read_schema
@@ -44,7 +44,7 @@ def load_model(path: Path) -> Model:
     caches = build_caches(scope, types)
     tasks = build_tasks(scope, types)
     content = build_content(scope, project, types)
-    holders = (*(pools.each if pools else ()), *caches, *tasks)
+    holders: tuple[Holder, ...] = (*(pools.each if pools else ()), *caches, *tasks)
     model = Model(
         project=project,
         types=types,
