@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
+from gfgen.pack import mp3
 from gfgen.pack.container import LARGEST_PAYLOAD
 from gfgen.pack.errors import PackError, optional_module
 from gfgen.pack.wav import PCM, Samples
@@ -27,11 +28,20 @@ def only_copied_as(data: bytes) -> str | None:
     return ".m4a" if data[4:8] == b"ftyp" else None
 
 
+class _Input(io.BytesIO):
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        """A damaged file can ask for a place before its start, and a callback must not raise."""
+        return super().seek(max(offset, 0) if whence == io.SEEK_SET else offset, whence)
+
+
 def _open(data: bytes) -> Any:
     try:
-        return _soundfile().SoundFile(io.BytesIO(data))
+        sound = _soundfile().SoundFile(_Input(mp3.recounted(data)))
     except _soundfile().SoundFileError:
         return None
+    # The binding seeks after each read if it can, and a seek makes an MP3 click.
+    sound.seekable = lambda: False
+    return sound
 
 
 def _blocks(sound: Any) -> Iterator[Any]:

@@ -40,8 +40,8 @@ class Catalog:
     def __init__(self, schema: Path) -> None:
         """Raises InputError for a bad schema."""
         self._schema = schema
-        self.files = [schema]
         models = load_model(schema), load_model(Path(__file__).with_name("stock.toml"))
+        self.files = models[0].project.inputs
         self.wire, self._stock = map(_wire, models)
         # By C name, as a game's type may have the name of one in stock.toml.
         self._layouts = {

@@ -9,15 +9,16 @@ from gfgen.errors import did_you_mean, quote
 from gfgen.pack.disk import Disk
 from gfgen.pack.document import decode_text
 from gfgen.pack.errors import PackError, Problem, SourceError
-from gfgen.pack.names import fold
+from gfgen.pack.names import check_encodable, fold
 
 MAX_INCLUDES = 100
 _SHORT = {"b": "build", "i": "importer", "p": "processor", "P": "processorparam", "w": "workingdir"}
-_ACTIVE = (*_SHORT.values(), "copy", "compress", "define", "@")
-# These pick folders, tools and targets that only MGCB has.
+_ACTIVE = (*_SHORT.values(), "copy", "compress", "compression", "define", "@")
+# These pick folders, tools and targets that only MGCB has, or its fork in KNI.
 _IGNORED = (
     *("outputdir", "intermediatedir", "platform", "profile", "config", "reference", "rebuild"),
-    *("clean", "incremental", "quiet", "launchdebugger", "waitfordebugger", *"ontgfrcIqda"),
+    *("clean", "incremental", "quiet", "launchdebugger", "waitfordebugger", *"ontgfrcIqdas"),
+    *("packagereference", "singlethread"),
 )
 _OPTION = re.compile(r"(?:/|--?)(@|\w+)(?:[:=](.*)|\s*)")
 
@@ -127,6 +128,11 @@ class _Reader:
                 self.project.compress = value.lower() != "false"
             case "compress":
                 raise PackError(f"/compress is True or False, not {quote(value)}")
+            case "compression":
+                if value.lower() not in ("", "default"):
+                    self.project.warnings.append(
+                        f"{where}: warning: {quote(value)} is ignored; /compress gives MGCB's LZ4"
+                    )
             case "define":
                 self._directive(f"$set {value}")
             case "workingdir":
@@ -152,6 +158,7 @@ class _Reader:
         source, link, *_ = (*(part.strip() for part in value.replace("\\", "/").split(";")), "")
         if not source or "\0" in source:
             raise PackError(f"expected the name of a file, not {quote(source)}")
+        check_encodable(value)
         try:
             relative = Path(os.path.relpath(self._folder / source, self._root)).as_posix()
         except ValueError:  # It is on another drive.

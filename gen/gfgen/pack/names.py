@@ -1,5 +1,6 @@
 """Asset names, by the rules of the content manager."""
 
+import os
 import posixpath
 import re
 
@@ -28,6 +29,16 @@ def check_name(name: str) -> None:
 def check_file_name(file: str) -> None:
     if any(len(part.encode()) > _LONGEST_PART for part in file.split("/")):
         raise PackError(f"{quote(file)} cannot be written: a part passes {_LONGEST_PART} bytes")
+
+
+def check_encodable(path: str) -> None:
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError as error:
+        raise PackError(
+            f"{quote(path)} cannot be a file's name in this {error.encoding} locale; "
+            "set PYTHONUTF8=1"
+        ) from None
 
 
 def clean(name: str) -> str:

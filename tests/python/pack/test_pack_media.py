@@ -1,6 +1,8 @@
 """Images and sounds, as people save them."""
 
+import random
 import struct
+import zlib
 
 import pytest
 from PIL import Image
@@ -97,6 +99,92 @@ def test_mipmaps_halve_down_to_one_pixel(tmp_path):
 def test_invisible_colour_does_not_bleed_into_mipmaps(tmp_path, flags, red):
     image = png(2, 8, 6, bytes([255, 0, 0, 255, 0, 255, 0, 0]))
     assert texture(tmp_path, image, "--mipmaps", *flags)[1][1] == [(red, 0, 0, 128)]
+
+
+@pytest.mark.parametrize("alpha", [0, 2, 128])
+def test_straight_mipmaps_keep_a_faint_colour(tmp_path, alpha):
+    image = saved(Image.new("RGBA", (5, 4), (200, 100, 50, alpha)))
+    _, levels = texture(tmp_path, image, "--mipmaps", "--no-premultiply")
+    assert {pixel for level in levels for pixel in level} == {(200, 100, 50, alpha)}
+
+
+@pytest.mark.parametrize(
+    ("flags", "cleared"), [((), None), (("--color-key",), 0), (("--key-color", "#FE00FF"), 1)]
+)
+def test_a_colour_key_is_exact_and_off_by_default(tmp_path, flags, cleared):
+    pixels = [(255, 0, 255, 255), (254, 0, 255, 255), (255, 0, 255, 254)]
+    image = png(3, 8, 6, b"".join(map(bytes, pixels)))
+    expected = [(0, 0, 0, 0) if i == cleared else pixel for i, pixel in enumerate(pixels)]
+    assert texture(tmp_path, image, "--no-premultiply", *flags)[1] == [expected]
+
+
+@pytest.mark.parametrize(
+    "chunks",
+    [
+        {"zTXt": b"big\0\0" + zlib.compress(b"ab" * 600000)},
+        {"iTXt": b"XML:com.adobe.xmp\0\1\0\0\0" + zlib.compress(b"ab" * 600000)},
+        {"iCCP": b"big\0\0" + zlib.compress(bytes(2 << 20))},
+        {"iCCP": b"bad\0\7"},
+        {"eXIf": b"MM\0*\xff\xff"},
+        {"pHYs": b"", "gAMA": b"\1"},
+    ],
+    ids=range(6),
+)
+def test_no_metadata_stops_a_png(tmp_path, chunks):
+    assert texture(tmp_path, png(1, 8, 2, b"\1\2\3", **chunks))[1] == [[(1, 2, 3, 255)]]
+
+
+def encoded_png(rows, depth, kind, interlaced, **chunks):
+    """`rows` hold a tuple of samples for each pixel."""
+    adam7 = ["0088", "4088", "0448", "2044", "0224", "1022", "0112"]
+    data = b""
+    for steps in adam7 if interlaced else ["0011"]:
+        left, top, across, down = map(int, steps)
+        for row in (row[left::across] for row in rows[top::down] if row[left:]):
+            bits = "".join(f"{sample:0{depth}b}" for pixel in row for sample in pixel)
+            bits += "0" * (-len(bits) % 8)
+            data += b"\0" + int(bits, 2).to_bytes(len(bits) // 8)
+    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), depth, kind, 0, 0, interlaced)
+    return png(0, depth, kind, data[1:], IHDR=header, **chunks)
+
+
+DEPTHS = {0: (1, 2, 4, 8, 16), 2: (8, 16), 3: (1, 2, 4, 8), 4: (8, 16), 6: (8, 16)}
+
+
+@pytest.mark.parametrize("interlaced", [0, 1])
+@pytest.mark.parametrize(("kind", "depth"), [(k, d) for k in DEPTHS for d in DEPTHS[k]])
+def test_random_pixels_of_every_png_form(tmp_path, kind, depth, interlaced):
+    chance, channels = random.Random(kind * 100 + depth), {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[kind]
+    key = tuple(chance.randrange(1 << depth) for _ in range(channels))
+    palette = [(*chance.randbytes(3), 255 if i else 7) for i in range(256)]
+
+    def near_the_key():
+        flips = (0, 0, 0, 1, 1 << depth - 1, chance.randrange(1 << depth))
+        return tuple(sample ^ chance.choice(flips) for sample in key)
+
+    def rgba(pixel):
+        if kind == 3:
+            return palette[pixel[0]]
+        levels = [each >> 8 if depth == 16 else each * 255 // (2**depth - 1) for each in pixel]
+        alpha = levels.pop() if kind >= 4 else 255 * (pixel != key)
+        return (*(levels * 3)[:3], alpha)
+
+    rows = [[near_the_key() for _ in range(11)] for _ in range(9)]
+    chunks = {"tRNS": words(*key)} if kind < 3 else {}
+    if kind == 3:
+        chunks = {
+            "PLTE": b"".join(bytes(each[:3]) for each in palette[: 1 << depth]),
+            "tRNS": b"\7",
+        }
+    _, [pixels] = texture(
+        tmp_path, encoded_png(rows, depth, kind, interlaced, **chunks), "--no-premultiply"
+    )
+    assert pixels == [rgba(pixel) for row in rows for pixel in row]
+
+
+def test_a_png_that_lacks_rows_is_refused(tmp_path):
+    image = png(0, 8, 0, b"\1", IHDR=struct.pack(">IIBBBBB", 1, 2, 8, 0, 0, 0, 0))
+    assert "its last rows are missing" in refusal(tmp_path, {"a.png": image})
 
 
 def sound(folder, data):

@@ -1,12 +1,14 @@
 """Whatever is wrong with a source, packing ends in an asset or a message."""
 
 import json
+import os
 import random
 
 import pytest
 from PIL import Image
 
 from gfgen.errors import InputError
+from made_inputs import pack_project, spritefont, tone, truetype
 from packing import chunk, fmt, pack, png, saved, wav
 from random_content import RandomData, RandomSchema
 
@@ -66,6 +68,26 @@ def test_spoiled_data(tmp_path, seed):
         f"{i}.json": json.dumps(spoiled(clean[i % len(clean)], schema.random)) for i in range(400)
     }
     assert_only_messages(tmp_path, files | {"dot.png": data.files["dot.png"]}, schema=schema.text())
+
+
+def test_spoiled_fonts_songs_and_other_images(tmp_path, capsys):
+    chance, files, project = random.Random(1), {}, ""
+    image = Image.new("RGB", (4, 4), "red")
+    clean = [
+        (kind.lower(), saved(image, kind)) for kind in ("BMP", "TGA", "GIF", "TIFF", "WEBP", "DDS")
+    ]
+    clean += [(kind.lower(), tone(kind, rate=8000)) for kind in ("MP3", "OGG", "FLAC", "AIFF")]
+    clean += [("ttf", truetype()), ("spritefont", spritefont("0").encode())]
+    for i in range(int(os.environ.get("GFGEN_PACK_SEEDS", "6")) * 40):
+        extension, data = clean[i % len(clean)]
+        at = chance.randrange(min(len(data), 700))
+        files[f"{i}.{extension}"] = data[:at] + chance.randbytes(1) + data[at + 1 :]
+        if extension == "ttf":
+            files[f"{i}.spritefont"], extension = spritefont(f"{i}.ttf"), "spritefont"
+        project += f"/build:{i}.{extension}\n"
+    result = pack_project(tmp_path, capsys, project, {**files, "0.ttf": truetype()})
+    assert (result.status, result.files) == (2, {})
+    assert all(line[0].isdigit() for line in result.messages.splitlines())
 
 
 def test_spoiled_images_and_sounds(tmp_path):

@@ -80,7 +80,8 @@ class FontFinder:
         near = list(dict.fromkeys(near))
         if font := self._as_file(name, style, near) or self._as_name(name, style, near):
             return font
-        for stand_in in _STAND_INS.get(_key(name), ()):
+        stand_ins = _STAND_INS.get(_key(name), ())
+        for stand_in in stand_ins:
             if font := self._as_name(stand_in, style, near):
                 warn(
                     f"{quote(name)} is not installed, so {stand_in} is used; it has the same widths"
@@ -88,10 +89,11 @@ class FontFinder:
                 return font
         families = {font.family for fonts in self._places(near) for font in fonts}
         places = ", ".join(map(str, [*near, *self._trees]))
+        free = f"install {stand_ins[0]}, " if stand_ins else ""
         raise PackError(
             f"cannot find the font {quote(name)}{did_you_mean(name, sorted(families))} "
-            f"(searched {places}); put its file beside the description, or use another with "
-            f'--font "{name}=OTHER"'
+            f"(searched {places}); put its file beside the description, {free}or use another "
+            f'with --font "{name}=OTHER"'
         )
 
     def _places(self, near: Sequence[Path]) -> Iterator[list[Font]]:
