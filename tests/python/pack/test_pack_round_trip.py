@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from harness import CC, ROOT, SANITIZERS, WARNINGS, check, generate, write
+from harness import CC, ROOT, SANITIZERS, WARNINGS, check, generate, gfgen, write
 from packing import pack
 from random_content import RandomData, RandomSchema
 
@@ -82,3 +82,35 @@ def test_the_frozen_sources_still_mean_the_same(tmp_path, run_program):
     shutil.copytree(COMPAT / "sources", tmp_path / "src")
     pack(tmp_path, {}, "--mipmaps", schema=schema)
     run_program(generate(tmp_path, schema), COMPAT / "check.c", tmp_path / "out")
+
+
+def test_the_frozen_project_still_packs_and_its_files_still_load(tmp_path, run_program):
+    project = COMPAT / "content_project"
+    sources = project / "schema.toml", project / "Content/Content.mgcb"
+    done = gfgen("pack", *sources, "-o", tmp_path / "out")
+    assert (done.returncode, done.stderr) == (0, "")
+    generated = generate(tmp_path, sources[0].read_text(encoding="utf-8"))
+    for folder in (tmp_path / "out", *(project / "packed").iterdir()):
+        run_program(generated, project / "check.c", folder)
+
+
+def test_the_loader_finds_every_name_that_pack_finds(tmp_path, capsys, run_program):
+    schema = '[type.N.fields]\nid = "i32"\nnext = "asset<N>"\n[content.N]\nclass = "Game.N"'
+    names = [
+        ("e\u0301pe\u0301e", "ÉPÉE"),
+        ("Șarpe", "șarpe"),
+        ("ΟΔΟΣ", "οδος"),
+        ("한", "\u1112\u1161\u11ab"),
+    ]
+    files, body = {}, []
+    for number, (file, written) in enumerate(names):
+        files[f"{file}/{file}.json"] = {"id": number}
+        files[f"{number}.json"] = {"next": f"{written}\\{written}"}
+        literal = "".join(f"\\{byte:03o}" for byte in f"{written}/{written}".encode())
+        body.append(f'N *n{number} = n_load(&content, "{number}");')
+        body.append(f"CHECK(n{number} && n{number}->next->id == {number});")
+        body.append(f'CHECK(n_load(&content, "{literal}") == n{number}->next);')
+    pack(tmp_path, files, schema=schema)
+    assert capsys.readouterr().err == ""
+    main = write(tmp_path / "main.c", MAIN.format(body="\n".join(body)))
+    run_program(generate(tmp_path, schema), main, tmp_path)
