@@ -50,6 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--skip-unsupported", action="store_true", help="succeed though some items are not built")
     add("--no-dotnet-warnings", action="store_true", help="the files are not for MonoGame or FNA")
     add("--inputs", type=Path, metavar="FILE", help="list there every file that was read")
+    add("--outputs", type=Path, metavar="FILE", help="list there every file that the sources give")
     add("-q", "--quiet", action="store_true", help="print only errors and warnings")
     add = parser.add_argument_group("images").add_argument
     add("--mipmaps", action="store_true", help="give textures every level, down to 1x1")
@@ -84,7 +85,7 @@ def _why_skipped(path: Path) -> str:
     return "not a kind of file that can be packed"
 
 
-def _write_inputs(file: Path, paths: Iterable[Path]) -> None:
+def _write_paths(file: Path, paths: Iterable[Path]) -> None:
     lines = sorted({f"{path.absolute().as_posix()}\n" for path in paths})
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text("".join(lines), "utf-8", "surrogateescape", newline="\n")
@@ -128,7 +129,11 @@ def run(arguments: list[str]) -> int:
         outcome = Packer(catalog, disk, selection, fonts, given.output).pack(progress.show)
     _report([*outcome.warnings, *outcome.not_built])
     if given.inputs:
-        _write_inputs(given.inputs, disk.files_read)
+        _write_paths(given.inputs, disk.files_read)
+    if given.outputs:
+        # A project may copy a file onto itself, and a build deletes outputs that are gone.
+        read = set(map(os.path.realpath, disk.files_read))
+        _write_paths(given.outputs, (p for p in outcome.files if os.path.realpath(p) not in read))
     left_out = f", {len(outcome.not_built)} not built" if outcome.not_built else ""
     say(f"{given.output}: {outcome.written} written, {outcome.unchanged} unchanged{left_out}")
     if outcome.not_built and not given.skip_unsupported:

@@ -24,6 +24,7 @@ class Outcome:
     unchanged: int = 0
     not_built: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)  # Written or unchanged.
 
 
 class Packer:
@@ -78,6 +79,7 @@ class Packer:
         else:
             if not self._errors:
                 changes = sum(staging.add(name, files[name]) for name in new)
+                self._outcome.files += [self._folder / name for name in new]
                 self._outcome.written += changes > 0
                 self._outcome.unchanged += changes == 0
 
