@@ -44,8 +44,8 @@ def optional_module(name: str, package: str, purpose: str) -> ModuleType:
         return importlib.import_module(name)
     except ImportError:
         raise MissingPackageError(
-            f"{purpose} is part of the extra gfgen[pack], and needs {package}; "
-            f"install it with: pip install {package}"
+            "some packages are missing, and pip install 'gfgen[pack]' brings them all. "
+            f"By itself, {purpose} needs {package}; install it with: pip install {package}"
         ) from None
     except (OSError, RuntimeError) as error:  # A binding that lacks its C library.
         raise MissingPackageError(f"{purpose} needs {package}, which fails: {error}") from None

@@ -222,7 +222,9 @@ def test_a_bad_description_is_named_with_its_cause(build, description, cause):
 
 def test_without_freetype_it_says_what_to_install(build, monkeypatch):
     monkeypatch.setitem(sys.modules, "freetype", None)
-    assert "the extra gfgen[pack], and needs freetype-py" in build(spritefont()).messages
+    message = build(spritefont()).messages
+    assert "pip install 'gfgen[pack]'" in message
+    assert "needs freetype-py" in message
 
 
 def test_a_sheet_is_cut_in_reading_order(tmp_path, capsys):

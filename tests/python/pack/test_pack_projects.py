@@ -291,6 +291,13 @@ def test_inputs_lists_every_file_that_was_read(build, tmp_path):
     assert (tmp_path / "read.txt").read_text(encoding="utf-8").splitlines() == expected
 
 
+def test_outputs_lists_every_file_written_or_unchanged(build, tmp_path):
+    build("/build:a.png")
+    build("/build:a.png\n/copy:data/map.txt\n/build:a.fx", "--outputs", tmp_path / "made.txt")
+    expected = [(tmp_path / "out" / name).as_posix() for name in ("a.xnb", "data/map.txt")]
+    assert (tmp_path / "made.txt").read_text(encoding="utf-8").splitlines() == expected
+
+
 def test_a_terminal_shows_progress_on_one_line(tmp_path, monkeypatch):
     terminal = io.StringIO()
     terminal.isatty = lambda: True

@@ -191,4 +191,4 @@ def test_a_bad_song_is_named_with_its_cause(tmp_path, capsys, data, cause):
 def test_without_soundfile_it_says_what_to_install(tmp_path, capsys, monkeypatch):
     data = tone("OGG")
     monkeypatch.setitem(sys.modules, "soundfile", None)
-    assert "gfgen[pack], and needs soundfile" in song(tmp_path, capsys, "a.ogg", data).messages
+    assert "pip install soundfile" in song(tmp_path, capsys, "a.ogg", data).messages
