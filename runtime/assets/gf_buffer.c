@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "gf_parse.h"
+#include "gf_stock.h"
 
 #define GFI_BUFFER_COUNT(array) (sizeof(array) / sizeof *(array))
 

@@ -82,10 +82,18 @@ GfVertexDeclaration *gf_vertex_declaration_load(GfContent *content, const char *
 GfVertexBuffer *gf_vertex_buffer_load(GfContent *content, const char *name);
 GfIndexBuffer *gf_index_buffer_load(GfContent *content, const char *name);
 
+/** From a load hook: loads an asset as a dependency of the one being loaded, with no pin. The
+ *  manager owns it. NULL on failure: see gf_content_error. */
+GfVertexDeclaration *gf_vertex_declaration_need(GfContent *content, const char *name);
+GfVertexBuffer *gf_vertex_buffer_need(GfContent *content, const char *name);
+GfIndexBuffer *gf_index_buffer_need(GfContent *content, const char *name);
+
 /** Each returns the object, which its asset owns, or NULL if `any` holds something else. */
 GfVertexDeclaration *gf_vertex_declaration_from_any(GfAny any);
 GfVertexBuffer *gf_vertex_buffer_from_any(GfAny any);
 GfIndexBuffer *gf_index_buffer_from_any(GfAny any);
+
+/* ---- Internal from here on. ---- */
 
 extern const GfiType gfi_type_vertex_declaration, gfi_type_vertex_buffer, gfi_type_index_buffer;
 

@@ -1,6 +1,6 @@
 #include "gf_effect.h"
 
-#include "gf_parse.h"
+#include "gf_stock.h"
 
 static const GfiType gfi_parameter_map = {
     .name = "map<string, any>",

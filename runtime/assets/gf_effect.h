@@ -84,6 +84,16 @@ GfDualTextureEffect *gf_dual_texture_effect_load(GfContent *content, const char 
 GfEnvironmentMapEffect *gf_environment_map_effect_load(GfContent *content, const char *name);
 GfSkinnedEffect *gf_skinned_effect_load(GfContent *content, const char *name);
 
+/** From a load hook: loads an asset as a dependency of the one being loaded, with no pin. The
+ *  manager owns it. NULL on failure: see gf_content_error. */
+GfEffect *gf_effect_need(GfContent *content, const char *name);
+GfEffectMaterial *gf_effect_material_need(GfContent *content, const char *name);
+GfBasicEffect *gf_basic_effect_need(GfContent *content, const char *name);
+GfAlphaTestEffect *gf_alpha_test_effect_need(GfContent *content, const char *name);
+GfDualTextureEffect *gf_dual_texture_effect_need(GfContent *content, const char *name);
+GfEnvironmentMapEffect *gf_environment_map_effect_need(GfContent *content, const char *name);
+GfSkinnedEffect *gf_skinned_effect_need(GfContent *content, const char *name);
+
 /** Each returns the object, which its asset owns, or NULL if `any` holds something else. */
 GfEffect *gf_effect_from_any(GfAny any);
 GfEffectMaterial *gf_effect_material_from_any(GfAny any);
@@ -92,6 +102,8 @@ GfAlphaTestEffect *gf_alpha_test_effect_from_any(GfAny any);
 GfDualTextureEffect *gf_dual_texture_effect_from_any(GfAny any);
 GfEnvironmentMapEffect *gf_environment_map_effect_from_any(GfAny any);
 GfSkinnedEffect *gf_skinned_effect_from_any(GfAny any);
+
+/* ---- Internal from here on. ---- */
 
 extern const GfiType gfi_type_effect, gfi_type_effect_material, gfi_type_basic_effect,
     gfi_type_alpha_test_effect, gfi_type_dual_texture_effect, gfi_type_environment_map_effect,

@@ -1,6 +1,6 @@
 #include "gf_font.h"
 
-#include "gf_parse.h"
+#include "gf_stock.h"
 #include "gf_text.h"
 
 #define GFI_LIST_OF(dotnet_name) GFI_XNA_READER "ListReader`1[[" dotnet_name "]]"

@@ -32,6 +32,10 @@ typedef struct GfSpriteFont {
 /** Loads and pins a font, which the manager owns. NULL on failure: see gf_content_error. */
 GfSpriteFont *gf_sprite_font_load(GfContent *content, const char *name);
 
+/** From a load hook: loads an asset as a dependency of the one being loaded, with no pin. The
+ *  manager owns it. NULL on failure: see gf_content_error. */
+GfSpriteFont *gf_sprite_font_need(GfContent *content, const char *name);
+
 /** Returns the font, which its asset owns, or NULL if `any` holds something else. */
 GfSpriteFont *gf_sprite_font_from_any(GfAny any);
 
@@ -41,6 +45,8 @@ const GfGlyph *gf_sprite_font_glyph(const GfSpriteFont *font, uint32_t code_poin
 /** Returns the width and height of UTF-8 text, as XNA's MeasureString does. A line ends at '\n';
  *  '\r' and characters with no glyph take no room. */
 GfVec2 gf_sprite_font_measure(const GfSpriteFont *font, const char *text);
+
+/* ---- Internal from here on. ---- */
 
 extern const GfiType gfi_type_sprite_font;
 

@@ -1,6 +1,6 @@
 #include "gf_media.h"
 
-#include "gf_parse.h"
+#include "gf_stock.h"
 
 enum { GFI_SMALLEST_WAVE_FORMAT = 16 };
 
@@ -10,6 +10,27 @@ static uint32_t gfi_format_number(const GfSoundEffect *sound, size_t offset, siz
         value = value << 8 | sound->format.data[offset + (sound->xbox ? i : size - 1 - i)];
     }
     return value;
+}
+
+/* Games divide by these, and some writers leave them 0. Plain samples leave no doubt about them. */
+static void gfi_complete_wave_format(GfReader *reader, const uint8_t *at, GfSoundEffect *sound,
+                                     const char *field) {
+    bool is_plain = sound->format_tag == GF_SOUND_PCM || sound->format_tag == GF_SOUND_FLOAT;
+    uint32_t frame = sound->channels * ((sound->bits_per_sample + 7U) / 8);
+    uint64_t per_second = (uint64_t)frame * sound->sample_rate;
+    if (sound->channels == 0 || sound->sample_rate == 0) {
+        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field, "the channels or the rate are 0");
+    } else if (!is_plain && sound->block_align == 0) {
+        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field, "the size of a block is 0");
+    } else if (is_plain && (frame == 0 || frame > UINT16_MAX || per_second > UINT32_MAX)) {
+        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
+                           "%d channels of %d bits at this rate make no sound", sound->channels,
+                           sound->bits_per_sample);
+    } else if (is_plain) {
+        sound->block_align = sound->block_align < frame ? (uint16_t)frame : sound->block_align;
+        sound->bytes_per_second =
+            sound->bytes_per_second ? sound->bytes_per_second : (uint32_t)per_second;
+    }
 }
 
 static void gfi_read_wave_format(GfReader *reader, GfSoundEffect *sound) {
@@ -27,9 +48,7 @@ static void gfi_read_wave_format(GfReader *reader, GfSoundEffect *sound) {
     sound->bytes_per_second = gfi_format_number(sound, 8, 4);
     sound->block_align = (uint16_t)gfi_format_number(sound, 12, 2);
     sound->bits_per_sample = (uint16_t)gfi_format_number(sound, 14, 2);
-    if (sound->channels == 0 || sound->sample_rate == 0) {
-        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field, "the channels or the rate are 0");
-    }
+    gfi_complete_wave_format(reader, at, sound, field);
 }
 
 static void gfi_read_sound_effect(GfReader *reader, void *out, const char *field) {

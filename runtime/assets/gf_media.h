@@ -50,10 +50,18 @@ GfSoundEffect *gf_sound_effect_load(GfContent *content, const char *name);
 GfSong *gf_song_load(GfContent *content, const char *name);
 GfVideo *gf_video_load(GfContent *content, const char *name);
 
+/** From a load hook: loads an asset as a dependency of the one being loaded, with no pin. The
+ *  manager owns it. NULL on failure: see gf_content_error. */
+GfSoundEffect *gf_sound_effect_need(GfContent *content, const char *name);
+GfSong *gf_song_need(GfContent *content, const char *name);
+GfVideo *gf_video_need(GfContent *content, const char *name);
+
 /** Each returns the object, which its asset owns, or NULL if `any` holds something else. */
 GfSoundEffect *gf_sound_effect_from_any(GfAny any);
 GfSong *gf_song_from_any(GfAny any);
 GfVideo *gf_video_from_any(GfAny any);
+
+/* ---- Internal from here on. ---- */
 
 extern const GfiType gfi_type_sound_effect, gfi_type_song, gfi_type_video;
 

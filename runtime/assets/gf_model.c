@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "gf_parse.h"
+#include "gf_stock.h"
 
 /* The least that each takes in a file, in either version. */
 enum {

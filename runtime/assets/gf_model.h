@@ -68,8 +68,14 @@ typedef struct GfModel {
 /** Loads and pins a model, which the manager owns. NULL on failure: see gf_content_error. */
 GfModel *gf_model_load(GfContent *content, const char *name);
 
+/** From a load hook: loads an asset as a dependency of the one being loaded, with no pin. The
+ *  manager owns it. NULL on failure: see gf_content_error. */
+GfModel *gf_model_need(GfContent *content, const char *name);
+
 /** Returns the model, which its asset owns, or NULL if `any` holds something else. */
 GfModel *gf_model_from_any(GfAny any);
+
+/* ---- Internal from here on. ---- */
 
 extern const GfiType gfi_type_model;
 

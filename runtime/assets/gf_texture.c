@@ -2,13 +2,15 @@
 
 #include <inttypes.h>
 
-#include "gf_parse.h"
+#include "gf_stock.h"
 
 enum {
     GFI_LARGEST_SIDE = 65536,
     GFI_TEXTURE_CUBE_FACES = 6,
     GFI_BLOB_MIN_BYTES = 4,
-    GFI_MONOGAME_BGR32 = 20
+    GFI_MONOGAME_BGR32 = 20,
+    GFI_MONOGAME_PVRTC_2BPP = 52,
+    GFI_MONOGAME_PVRTC_4BPP = 53
 };
 
 /* What the three kinds of texture share. */
@@ -166,12 +168,29 @@ static GfTextureLevels gfi_read_levels(GfReader *reader, GfiTextureSurface surfa
     return (GfTextureLevels){items, faces * count};
 }
 
+/* MonoGame 3.0's iOS processor stored PVRTC under the codes of Dxt3 and Dxt5, and said nothing else
+ * of it. What tells is the size of the first level: half or a quarter of the Dxt's. */
+static GfSurfaceFormat gfi_true_format(const GfReader *reader, const GfTexture2D *texture) {
+    uint64_t width = texture->width, height = texture->height;
+    bool is_dxt = texture->format == GF_SURFACE_DXT3 || texture->format == GF_SURFACE_DXT5;
+    if (!is_dxt || (width & (width - 1)) || (height & (height - 1)) || width < 8 || height < 8 ||
+        gf_reader_remaining(reader) < 8) {
+        return texture->format;
+    }
+    uint32_t size = gfi_load_u32(reader->at_ + 4); /* After the count of levels. */
+    if (size == (width < 16 ? 16 : width) * height / 4 && texture->format == GF_SURFACE_DXT3) {
+        return GFI_MONOGAME_PVRTC_2BPP;
+    }
+    return size == width * height / 2 ? GFI_MONOGAME_PVRTC_4BPP : texture->format;
+}
+
 static void gfi_read_texture2d(GfReader *reader, void *out, const char *field) {
     GfTexture2D *texture = out;
     (void)field;
     texture->format = gfi_read_format(reader, "GfTexture2D.format");
     texture->width = gfi_read_side(reader, "GfTexture2D.width");
     texture->height = gfi_read_side(reader, "GfTexture2D.height");
+    texture->format = gfi_true_format(reader, texture);
     GfiTextureSurface surface = {texture->format, texture->width, texture->height, 1};
     texture->levels = gfi_read_levels(reader, surface, 1, "GfTexture2D.levels");
     texture->xbox = gfi_reader_is_xbox(reader);

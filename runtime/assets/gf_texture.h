@@ -74,10 +74,18 @@ GfTexture2D *gf_texture2d_load(GfContent *content, const char *name);
 GfTexture3D *gf_texture3d_load(GfContent *content, const char *name);
 GfTextureCube *gf_texture_cube_load(GfContent *content, const char *name);
 
+/** From a load hook: loads an asset as a dependency of the one being loaded, with no pin. The
+ *  manager owns it. NULL on failure: see gf_content_error. */
+GfTexture2D *gf_texture2d_need(GfContent *content, const char *name);
+GfTexture3D *gf_texture3d_need(GfContent *content, const char *name);
+GfTextureCube *gf_texture_cube_need(GfContent *content, const char *name);
+
 /** Each returns the object, which its asset owns, or NULL if `any` holds something else. */
 GfTexture2D *gf_texture2d_from_any(GfAny any);
 GfTexture3D *gf_texture3d_from_any(GfAny any);
 GfTextureCube *gf_texture_cube_from_any(GfAny any);
+
+/* ---- Internal from here on. ---- */
 
 extern const GfiType gfi_type_texture2d, gfi_type_texture3d, gfi_type_texture_cube;
 

@@ -3,315 +3,283 @@
 #include <string.h>
 
 #include "gf_agent.h"
-#include "gf_text.h"
+#include "gf_loading.h"
+#include "gf_pins.h"
 
-typedef enum GfiJobsPhase {
-    GFI_JOBS_READING,
-    GFI_JOBS_PARSING,
-    GFI_JOBS_LOADED,
-    GFI_JOBS_FAILED
-} GfiJobsPhase;
+enum { GFI_READ_AHEAD_NEEDS = 256 };
 
-typedef struct GfiJobsNeed {
-    GfiJob *job;
-    struct GfiJobsNeed *next;
-} GfiJobsNeed;
-
-/* The manager's address and then the folded name, as one pool may serve several managers. */
-typedef struct GfiJobsKey {
-    size_t size;
-    char bytes[sizeof(GfContent *) + GFI_MAX_NAME];
-} GfiJobsKey;
-
-struct GfiJob {
-    GfContent *content;
-    const GfiType *wanted;
-    GfiJobsPhase phase;
-    size_t users;
-    GfiJobsNeed *needs, **last_need; /* In the order of the file. */
-    GfiAsset *asset;
-    uint64_t walked, searched, listed; /* Stamps. */
-    GfiJob *next_dropped;
-    GfiJobsKey key;
+/* An asset on its way. Its parent waits for it. */
+typedef struct GfiFrame {
+    struct GfiFrame *parent;
+    GfiRequest request;
+    GfiFetch *fetch;
+    GfiNeed *unrequested; /* The needs before it have their fetches in `user`. */
+    size_t requested;
     GfiAssetName name;
-    GfiRead read;
-    GfError error;
-};
-
-GfiJob *gfi_jobs_acquire(GfiJobs *jobs, GfContent *content, const GfiAssetName *name,
-                         const GfiType *wanted) {
-    GfiJobsKey key = {.size = sizeof content + name->length};
-    memcpy(key.bytes, &content, sizeof content);
-    memcpy(key.bytes + sizeof content, name->key, name->length);
-    GfiJob *job = gfi_names_find(&jobs->open, key.bytes, key.size);
-    if (job) {
-        job->users++;
-        job->wanted = job->wanted ? job->wanted : wanted;
-        return job;
-    }
-    job = gfi_alloc(&jobs->host, sizeof *job, _Alignof(GfiJob));
-    if (!job) {
-        return NULL;
-    }
-    *job = (GfiJob){.content = content,
-                    .wanted = wanted,
-                    .users = 1,
-                    .last_need = &job->needs,
-                    .key = key,
-                    .name = *name,
-                    .read = {.path = job->name.path, .source = content->source_}};
-    if (gfi_names_add(&jobs->open, &jobs->host, job->key.bytes, key.size, job) != GF_OK) {
-        gfi_free(&jobs->host, job, sizeof *job);
-        return NULL;
-    }
-    return job;
-}
-
-/* From here on, a new request for the name goes to the cache or to the file. */
-static void gfi_close_job(GfiJobs *jobs, GfiJob *job, GfiJobsPhase phase) {
-    if (job->phase < GFI_JOBS_LOADED) {
-        gfi_names_remove(&jobs->open, job->key.bytes, job->key.size);
-        job->phase = phase;
-    }
-}
-
-static bool gfi_stop_reading(GfiJobs *jobs, GfiJob *job) {
-    bool idle = gfi_workers_withdraw(&jobs->workers, &job->read);
-    if (idle) {
-        gfi_payload_free(&job->read.source, &job->read.payload);
-    }
-    return idle;
-}
-
-static void gfi_free_or_drop(GfiJobs *jobs, GfiJob *job) {
-    if (gfi_stop_reading(jobs, job)) {
-        gfi_free(&jobs->host, job, sizeof *job);
-    } else {
-        job->next_dropped = jobs->dropped;
-        jobs->dropped = job;
-        jobs->dropped_count++;
-    }
-}
-
-/* The job is gone before any unload hook runs, as a hook may remove other tasks. */
-void gfi_jobs_release(GfiJobs *jobs, GfiJob *job) {
-    if (--job->users > 0) {
-        return;
-    }
-    GfContent *content = job->content;
-    GfiAsset *asset = job->asset;
-    GfiJobsNeed *need = job->needs;
-    gfi_close_job(jobs, job, GFI_JOBS_FAILED);
-    gfi_free_or_drop(jobs, job);
-    if (asset) {
-        gfi_asset_release(content, asset);
-    }
-    for (GfiJobsNeed *next; need; need = next) {
-        next = need->next;
-        gfi_jobs_release(jobs, need->job);
-        gfi_free(&jobs->host, need, sizeof *need);
-    }
-}
-
-void gfi_jobs_collect(GfiJobs *jobs) {
-    GfiJob *job = jobs->dropped;
-    jobs->dropped = NULL;
-    jobs->dropped_count = 0;
-    for (GfiJob *next; job; job = next) {
-        next = job->next_dropped;
-        gfi_free_or_drop(jobs, job);
-    }
-}
-
-void gfi_jobs_destroy(GfiJobs *jobs) {
-    gfi_workers_destroy(&jobs->workers, &jobs->host);
-    gfi_jobs_collect(jobs);
-    gfi_names_destroy(&jobs->open, &jobs->host);
-}
-
-GfiRead *gfi_job_pending_read(GfiJob *job) {
-    return job->phase == GFI_JOBS_READING && !gfi_asset_find(job->content, &job->name) ? &job->read
-                                                                                       : NULL;
-}
+    GfiWait wait;
+} GfiFrame;
 
 bool gfi_jobs_have_time(const GfiJobs *jobs) {
     return !jobs->worked || gfi_seconds() < jobs->deadline;
 }
 
-/* ---- Failing ---- */
-
-static void gfi_jobs_fail(GfiJobs *jobs, GfiJob *job, const GfError *error) {
-    job->error = *error;
-    gfi_close_job(jobs, job, GFI_JOBS_FAILED);
-    gfi_stop_reading(jobs, job);
+static GfResult gfi_job_no_memory(const GfiJob *job, const char *path) {
+    return gfi_asset_fail(&job->shelf->store->error, GF_ERR_OUT_OF_MEMORY, path,
+                          "no memory to load it");
 }
 
-/* The first cause comes last, so a long chain loses its middle. */
-static void gfi_describe_need(GfError *error, const GfiJob *job, GfResult code, const char *cause) {
-    size_t length = strlen(cause);
-    size_t room = sizeof error->message - job->name.length - sizeof "'': needs ...";
-    size_t skip = length > room ? length - room : 0;
-    gfi_fail(error, code, "'%s': needs %s%s", job->name.path, skip ? "..." : "", cause + skip);
-    gfi_make_printable(error->message);
-}
+/* ---- The stack. ---- */
 
-/* ---- Parsing ---- */
-
-typedef struct GfiJobsDiscovery {
-    GfiJobs *jobs;
-    GfiJob *job;
-    uint64_t stamp;
-    GfError error;
-} GfiJobsDiscovery;
-
-static bool gfi_jobs_reaches(GfiJob *from, const GfiJob *target, uint64_t stamp) {
-    if (from == target || from->searched == stamp) {
-        return from == target;
-    }
-    from->searched = stamp;
-    for (const GfiJobsNeed *need = from->needs; need; need = need->next) {
-        if (gfi_jobs_reaches(need->job, target, stamp)) {
-            return true;
+static void gfi_read_needs_ahead(GfiJob *job, GfiFrame *frame) {
+    GfiFetches *fetches = &job->jobs->fetches;
+    for (; frame->unrequested && frame->requested < GFI_READ_AHEAD_NEEDS; frame->requested++) {
+        GfiNeed *need = frame->unrequested;
+        frame->unrequested = need->next;
+        if (fetches->workers.count > 0) {
+            GfiAssetName name;
+            gfi_need_name(&frame->wait, need, &name);
+            need->user = gfi_fetch_ahead(fetches, job->shelf, &name, frame->request.file_depth + 1);
         }
     }
-    return false;
 }
 
-static void gfi_refuse_need(GfiJobsDiscovery *discovery, const GfiAssetName *name, GfResult code,
-                            const char *why) {
-    GfError cause;
-    gfi_fail(&cause, code, "'%s': %s", name->path, why);
-    gfi_describe_need(&discovery->error, discovery->job, code, cause.message);
+static void gfi_forget_needs(GfiJob *job, GfiFrame *frame) {
+    for (GfiNeed *need = frame->wait.needs; need != frame->unrequested; need = need->next) {
+        gfi_fetch_release(&job->jobs->fetches, need->user);
+        need->user = NULL;
+    }
+    frame->unrequested = NULL;
+    frame->requested = 0;
 }
 
-/* A job that is released here has other users, or is new and holds nothing: no hook runs. */
-static void gfi_add_need(void *user, const GfiAssetName *name, const GfiType *wanted) {
-    GfiJobsDiscovery *discovery = user;
-    GfiJobs *jobs = discovery->jobs;
-    GfiJob *job = discovery->job;
-    if (discovery->error.code != GF_OK) {
+/* Ends the top frame's first need. */
+static void gfi_answer_need(GfiJob *job, GfiAsset *asset) {
+    GfiFrame *frame = job->top;
+    if (asset) {
+        gfi_fetch_release(&job->jobs->fetches, frame->wait.needs->user);
+        frame->requested--;
+    } else {
+        gfi_forget_needs(job, frame);
+    }
+    gfi_wait_answer(&frame->wait, job->shelf->store, asset);
+    gfi_read_needs_ahead(job, frame);
+}
+
+static GfiFrame *gfi_push_frame(GfiJob *job, const GfiAssetName *name) {
+    GfiFrame *frame = gfi_alloc(&job->jobs->fetches.host, sizeof *frame, _Alignof(GfiFrame));
+    if (!frame) {
+        gfi_job_no_memory(job, name->path);
+        return NULL;
+    }
+    memset(frame, 0, offsetof(GfiFrame, name));
+    frame->parent = job->top;
+    frame->name = *name;
+    gfi_wait_init(&frame->wait, frame->name.path);
+    return job->top = frame;
+}
+
+static void gfi_pop_frame(GfiJob *job) {
+    GfiFrame *frame = job->top;
+    job->top = frame->parent;
+    gfi_forget_needs(job, frame);
+    gfi_fetch_release(&job->jobs->fetches, frame->fetch);
+    gfi_wait_destroy(&frame->wait, job->shelf->store);
+    gfi_free(&job->jobs->fetches.host, frame, sizeof *frame);
+}
+
+/* Hands the top frame's asset, or with NULL the manager's error, to whoever waits for it. */
+static void gfi_end_frame(GfiJob *job, GfiAsset *asset) {
+    gfi_pop_frame(job);
+    if (job->top) {
+        gfi_answer_need(job, asset);
+    } else {
+        job->asset = asset;
+    }
+}
+
+/* ---- Steps. ---- */
+
+static void gfi_begin_need(GfiJob *job) {
+    GfiFrame *parent = job->top;
+    const GfiNeed *need = parent->wait.needs;
+    GfiAssetName name;
+    gfi_need_name(&parent->wait, need, &name);
+    GfiFrame *frame = gfi_push_frame(job, &name);
+    if (frame) {
+        frame->request =
+            gfi_request_within(&parent->request, &frame->name, need->wanted, need->depth);
+    } else {
+        gfi_answer_need(job, NULL);
+    }
+}
+
+static GfResult gfi_begin_fetch(GfiJob *job, GfiFrame *frame) {
+    GfResult result = gfi_load_check(job->shelf->store, &frame->request);
+    if (result != GF_OK) {
+        return result;
+    }
+    frame->fetch =
+        gfi_fetch_acquire(&job->jobs->fetches, job->shelf, &frame->name, frame->request.file_depth);
+    return frame->fetch ? GF_OK : gfi_job_no_memory(job, frame->name.path);
+}
+
+static void gfi_parse_frame(GfiJob *job, GfiFrame *frame) {
+    GfiWait *wait = &frame->wait;
+    size_t known = wait->count;
+    GfiPayload *payload = gfi_fetch_payload(frame->fetch);
+    GfiAsset *asset =
+        payload ? gfi_load_parse(job->shelf->store, &frame->request, payload, wait) : NULL;
+    job->jobs->worked = true;
+    if (wait->needs) {
+        job->total += wait->count - known;
+        frame->unrequested = wait->needs;
+        gfi_read_needs_ahead(job, frame);
         return;
     }
-    GfiJob *needed = gfi_jobs_acquire(jobs, job->content, name, wanted);
-    GfiJobsNeed *need = NULL;
-    if (needed && needed->listed == discovery->stamp) {
-        /* The file has named it before. */
-    } else if (needed && gfi_jobs_reaches(needed, job, discovery->stamp)) {
-        gfi_refuse_need(discovery, name, GF_ERR_CYCLE, "the references form a cycle");
-    } else if (!needed ||
-               (need = gfi_alloc(&jobs->host, sizeof *need, _Alignof(GfiJobsNeed))) == NULL) {
-        gfi_refuse_need(discovery, name, GF_ERR_OUT_OF_MEMORY, "no memory to load it");
-    }
-    if (need) {
-        *need = (GfiJobsNeed){needed, NULL};
-        *job->last_need = need;
-        job->last_need = &need->next;
-        needed->listed = discovery->stamp;
-    } else if (needed) {
-        gfi_jobs_release(jobs, needed);
-    }
+    job->loaded += asset != NULL;
+    gfi_fetch_use_up(frame->fetch);
+    gfi_end_frame(job, asset);
 }
 
-/* With no payload, the asset is in the cache. */
-static void gfi_jobs_parse(GfiJobs *jobs, GfiJob *job, GfiPayload *payload) {
-    GfiJobsDiscovery discovery = {.jobs = jobs, .job = job, .stamp = ++jobs->stamp};
-    GfiMissing missing = {gfi_add_need, &discovery, 0};
-    const GfiType *wanted = payload ? job->wanted : NULL;
-    jobs->worked = true;
-    job->asset = gfi_asset_parse(job->content, &job->name, wanted, payload, &missing);
-    const GfError *error = missing.count ? &discovery.error : gf_content_error(job->content);
-    if (job->asset) {
-        gfi_close_job(jobs, job, GFI_JOBS_LOADED);
-        gfi_stop_reading(jobs, job);
-    } else if (error->code == GF_ERR_WRONG_TYPE && wanted) {
-        /* The fault may be that of one referrer, and others share this job. */
-        gfi_stop_reading(jobs, job);
-        job->wanted = NULL;
-        job->phase = GFI_JOBS_READING;
-    } else if (error->code != GF_OK) {
-        gfi_jobs_fail(jobs, job, error);
+/* Returns false if the job has to wait. Hooks take time too, so even an asset that is in the cache
+ * waits for its turn. */
+static bool gfi_job_step(GfiJob *job, int32_t priority) {
+    GfiFrame *frame = job->top;
+    GfiStore *store = job->shelf->store;
+    GfiFetches *fetches = &job->jobs->fetches;
+    bool is_cached = gfi_store_find(store, &frame->name, frame->request.wanted);
+    if (frame->fetch && !is_cached) {
+        gfi_fetch_urge(fetches, frame->fetch, priority);
     }
-}
-
-/* ---- Walking ---- */
-
-typedef struct GfiJobsWalker {
-    GfiJobs *jobs;
-    GfiWalk *walk;
-    uint64_t stamp;
-    const GfiJob *too_deep;
-} GfiJobsWalker;
-
-static void gfi_jobs_visit(GfiJobsWalker *walker, GfiJob *job, size_t depth);
-
-/* Returns whether all that the job is known to need has loaded. */
-static bool gfi_visit_needs(GfiJobsWalker *walker, GfiJob *job, size_t depth) {
-    bool ready = true;
-    for (const GfiJobsNeed *need = job->needs; need && job->phase != GFI_JOBS_FAILED;
-         need = need->next) {
-        gfi_jobs_visit(walker, need->job, depth + 1);
-        ready &= need->job->phase == GFI_JOBS_LOADED;
-        if (need->job->phase == GFI_JOBS_FAILED && job->phase != GFI_JOBS_LOADED) {
-            GfError error;
-            gfi_describe_need(&error, job, need->job->error.code, need->job->error.message);
-            gfi_jobs_fail(walker->jobs, job, &error);
-        }
-    }
-    return ready;
-}
-
-/* Returns whether the job has a payload to parse now. */
-static bool gfi_jobs_fetch(GfiJobsWalker *walker, GfiJob *job) {
-    GfiJobs *jobs = walker->jobs;
-    if (job->phase == GFI_JOBS_READING) {
-        gfi_workers_urge(&jobs->workers, &job->read, walker->walk->priority);
-    }
-    if (!gfi_jobs_have_time(jobs)) {
+    if (!is_cached && frame->wait.needs) {
+        gfi_begin_need(job);
+    } else if (!is_cached && !frame->fetch && gfi_begin_fetch(job, frame) == GF_OK) {
+        return true;
+    } else if (!gfi_jobs_have_time(job->jobs)) {
+        return false;
+    } else if (is_cached) {
+        GfiAsset *asset = gfi_load_hold(store, &frame->request);
+        bool was_waited_for = asset && (frame->fetch || !frame->parent);
+        job->loaded += was_waited_for;
+        job->total -= asset && !was_waited_for;
+        gfi_end_frame(job, asset);
+    } else if (!frame->fetch) {
+        gfi_end_frame(job, NULL);
+    } else if (gfi_fetch_has_arrived(fetches, frame->fetch)) {
+        gfi_parse_frame(job, frame);
+    } else {
         return false;
     }
-    if (job->phase == GFI_JOBS_READING && gfi_workers_take(&jobs->workers, &job->read)) {
-        job->phase = GFI_JOBS_PARSING;
-        if (job->read.error.code != GF_OK) {
-            jobs->worked = true;
-            gfi_jobs_fail(jobs, job, &job->read.error);
+    return true;
+}
+
+/* ---- A job's life. ---- */
+
+static void gfi_job_drop_work(GfiJob *job) {
+    while (job->top) {
+        gfi_pop_frame(job);
+    }
+    gfi_fetch_release(&job->jobs->fetches, job->early);
+    job->early = NULL;
+}
+
+/* The job has let go of everything before any unload hook runs, as a hook may remove its task. */
+static void gfi_job_let_go(GfiWatcher *watcher) {
+    GfiJob *job = (GfiJob *)(void *)watcher, work = *job;
+    GfiStore *store = job->shelf->store;
+    gfi_store_unwatch(store, watcher);
+    *job =
+        (GfiJob){.jobs = job->jobs, .name = job->name, .loaded = job->loaded, .total = job->total};
+    gfi_job_drop_work(&work);
+    gfi_shelf_release(&work.jobs->fetches, work.shelf);
+    gfi_scene_release(store, work.scene);
+    if (work.asset) {
+        gfi_store_release(store, work.asset);
+    }
+}
+
+GfiJob *gfi_job_new(GfiJobs *jobs, GfiStore *store, const char *name) {
+    size_t name_size = strlen(name) + 1;
+    GfiJob *job = gfi_alloc(&jobs->fetches.host, sizeof *job + name_size, _Alignof(GfiJob));
+    GfiShelf *shelf = job ? gfi_shelf_acquire(&jobs->fetches, store) : NULL;
+    if (!shelf) {
+        gfi_free(&jobs->fetches.host, job, sizeof *job + name_size);
+        return NULL;
+    }
+    *job = (GfiJob){.watcher.let_go = gfi_job_let_go,
+                    .jobs = jobs,
+                    .shelf = shelf,
+                    .scene = gfi_scene_retain(store),
+                    .name = memcpy(job + 1, name, name_size),
+                    .total = 1};
+    gfi_store_watch(store, &job->watcher);
+    return job;
+}
+
+void gfi_job_destroy(GfiJob *job) {
+    if (job->shelf) {
+        gfi_job_let_go(&job->watcher);
+    }
+    gfi_free(&job->jobs->fetches.host, job, sizeof *job + strlen(job->name) + 1);
+}
+
+void gfi_job_read_ahead(GfiJob *job) {
+    GfiAssetName name;
+    if (!job->has_read_ahead && job->shelf &&
+        !gfi_asset_name(&name, (GfString){"", 0}, job->name, strlen(job->name))) {
+        job->early = gfi_fetch_ahead(&job->jobs->fetches, job->shelf, &name, 0);
+    }
+    job->has_read_ahead = true;
+}
+
+static bool gfi_job_is_stale(const GfiJob *job, GfError *error) {
+    if (!job->shelf) {
+        gfi_asset_fail(error, GF_ERR_STALE, job->name, "its content manager was destroyed");
+    } else if (job->scene && job->scene->ended) {
+        gfi_asset_fail(error, GF_ERR_STALE, job->name, "its scene, %lu, has ended",
+                       (unsigned long)job->scene->number);
+    }
+    return error->code != GF_OK;
+}
+
+static void gfi_job_begin(GfiJob *job) {
+    GfiAssetName name;
+    GfString text = {job->name, strlen(job->name)};
+    if (gfi_asset_resolve(&name, text, &job->shelf->store->error) == GF_OK &&
+        gfi_push_frame(job, &name)) {
+        job->top->request = (GfiRequest){.name = &job->top->name, .scene = job->scene};
+    }
+}
+
+bool gfi_job_advance(GfiJob *job, int32_t priority, GfError *error) {
+    if (gfi_job_is_stale(job, error)) {
+        gfi_job_drop_work(job);
+        return true;
+    }
+    if (!job->top) {
+        gfi_job_begin(job);
+    }
+    while (job->top) {
+        if (!gfi_job_step(job, priority)) {
+            return false;
         }
     }
-    return job->phase == GFI_JOBS_PARSING;
+    if (job->asset) {
+        job->loaded = job->total;
+    } else {
+        *error = job->shelf->store->error;
+    }
+    gfi_job_drop_work(job);
+    return true;
 }
 
-static void gfi_jobs_visit(GfiJobsWalker *walker, GfiJob *job, size_t depth) {
-    GfiJobs *jobs = walker->jobs;
-    if (job->walked == walker->stamp) {
-        return;
+GfAny gfi_job_finish(GfiJob *job, GfError *error) {
+    GfiAsset *asset = job->asset;
+    if (asset && gfi_pin(job->shelf->store, asset, job->scene, NULL) == GF_OK) {
+        return asset->root;
     }
-    if (depth > job->content->max_file_depth_) {
-        walker->too_deep = job->phase == GFI_JOBS_LOADED ? walker->too_deep : job;
-        return;
+    if (asset) {
+        gfi_asset_fail(error, GF_ERR_OUT_OF_MEMORY, asset->path, "no memory to keep it");
     }
-    job->walked = walker->stamp;
-    /* The game may have loaded it directly in the meantime. */
-    if (job->phase < GFI_JOBS_LOADED && gfi_asset_find(job->content, &job->name)) {
-        gfi_jobs_parse(jobs, job, NULL);
-    }
-    while (gfi_visit_needs(walker, job, depth) && job->phase < GFI_JOBS_LOADED &&
-           gfi_jobs_fetch(walker, job)) {
-        gfi_jobs_parse(jobs, job, &job->read.payload);
-    }
-    walker->walk->total++;
-    walker->walk->loaded += job->phase == GFI_JOBS_LOADED;
-}
-
-void gfi_jobs_advance(GfiJobs *jobs, GfiJob *job, GfiWalk *walk) {
-    GfiJobsWalker walker = {jobs, walk, ++jobs->stamp, NULL};
-    gfi_jobs_visit(&walker, job, 1);
-    walk->asset = job->asset;
-    if (job->phase == GFI_JOBS_FAILED) {
-        *walk->error = job->error;
-    } else if (walker.too_deep && !job->asset) {
-        /* Only the task fails: its jobs may be near enough to another task's. */
-        GfError cause;
-        gfi_fail(&cause, GF_ERR_LIMIT, "'%s': files refer to files deeper than max_file_depth, %zu",
-                 walker.too_deep->name.path, job->content->max_file_depth_);
-        gfi_describe_need(walk->error, job, cause.code, cause.message);
-    }
+    return (GfAny){NULL, NULL};
 }

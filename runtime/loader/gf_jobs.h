@@ -1,55 +1,48 @@
-/* Internal: the load agent's work, one job for each asset on its way. Tasks and other jobs share a
- * job by counting. Jobs never form a cycle. All of this runs on the updating thread. */
+/* Internal: one load task's work. A job takes the very steps of a direct load, in the same order,
+ * but keeps a stack of its own, so that it can stop whenever a file has yet to arrive. */
 #ifndef GF_JOBS_H
 #define GF_JOBS_H
 
-#include "gf_asset.h"
-#include "gf_workers.h"
+#include "gf_fetches.h"
 
 GFI_BEGIN_C
 
-typedef struct GfiJob GfiJob;
-
 typedef struct GfiJobs {
-    GfiHost host;
-    GfiWorkers workers;
-    GfiNames open;   /* The jobs that have neither loaded nor failed. */
-    GfiJob *dropped; /* Unneeded, but a worker is at them. */
-    size_t dropped_count;
-    uint64_t stamp;  /* Marks the jobs that one walk has met. */
+    GfiFetches fetches;
     double deadline; /* After it, an update that has `worked` does no more. */
     bool worked;
 } GfiJobs;
 
-/* One task's pass over its job and all that this needs. */
-typedef struct GfiWalk {
-    int32_t priority;
+typedef struct GfiJob {
+    GfiWatcher watcher;
+    GfiJobs *jobs;
+    GfiShelf *shelf; /* NULL once the manager is gone. */
+    GfiScene *scene;
+    const char *name;
+    GfiFetch *early; /* Its own file, read ahead while the task waits for an agent. */
+    bool has_read_ahead;
+    struct GfiFrame *top;
+    GfiAsset *asset; /* Held, once it has loaded. */
     size_t loaded, total;
-    GfiAsset *asset; /* Once it has loaded. The job holds it. */
-    GfError *error;  /* Set if it has failed. */
-} GfiWalk;
-
-/* Returns the asset's job with one more user, or NULL when out of memory. */
-GfiJob *gfi_jobs_acquire(GfiJobs *jobs, GfContent *content, const GfiAssetName *name,
-                         const GfiType *wanted);
-
-/* This may run unload hooks, for dependencies that nothing else needs. */
-void gfi_jobs_release(GfiJobs *jobs, GfiJob *job);
+} GfiJob;
 
 /* Whether this update may take on another asset. */
 bool gfi_jobs_have_time(const GfiJobs *jobs);
 
-/* Urges the reads that a job waits for, and parses what has arrived while there is time. */
-void gfi_jobs_advance(GfiJobs *jobs, GfiJob *job, GfiWalk *walk);
+/* Copies the name. NULL when out of memory. */
+GfiJob *gfi_job_new(GfiJobs *jobs, GfiStore *store, const char *name);
 
-/* Returns the read that a job still needs, or NULL. */
-GfiRead *gfi_job_pending_read(GfiJob *job);
+void gfi_job_read_ahead(GfiJob *job);
 
-/* Frees the dropped jobs that the workers have let go of. */
-void gfi_jobs_collect(GfiJobs *jobs);
+/* Loads what has arrived while there is time. Returns whether the job has ended, with `*error` set
+ * if it has failed. */
+bool gfi_job_advance(GfiJob *job, int32_t priority, GfError *error);
 
-/* Every job must have been released. */
-void gfi_jobs_destroy(GfiJobs *jobs);
+/* Pins the asset of a job that has ended, and returns it; or null, with `*error` set. */
+GfAny gfi_job_finish(GfiJob *job, GfError *error);
+
+/* This may run unload hooks, for dependencies that nothing else needs. */
+void gfi_job_destroy(GfiJob *job);
 
 GFI_END_C
 

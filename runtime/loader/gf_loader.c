@@ -1,7 +1,5 @@
 #include "gf_loader.h"
 
-#include <string.h>
-
 /* Without reading ahead, a tick could finish no more tasks than there are agents. */
 enum { GFI_READ_AHEAD_TASKS = 64, GFI_DEFAULT_WORKERS = 2 };
 
@@ -11,27 +9,27 @@ GfResult gfi_loader_init(GfiLoader *loader, const GfiTasks *tasks, const GfTasks
                          size_t data_offset) {
     GfTasksConfig given = config ? *config : (GfTasksConfig){0};
     size_t workers = given.workers ? given.workers : GFI_DEFAULT_WORKERS;
-    loader->jobs.host = tasks->slab.host;
+    loader->jobs.fetches.host = tasks->slab.host;
     loader->tasks = tasks;
     loader->data_offset = data_offset;
     loader->budget = GFI_DEFAULT_BUDGET;
     if (workers > GFI_MAX_WORKERS) {
-        return gfi_report(&loader->jobs.host, GF_ERR_LIMIT, "config.workers is more than %d",
-                          GFI_MAX_WORKERS);
+        return gfi_report(&loader->jobs.fetches.host, GF_ERR_LIMIT,
+                          "config.workers is more than %d", GFI_MAX_WORKERS);
     }
-    return gfi_workers_init(&loader->jobs.workers, &loader->jobs.host,
+    return gfi_workers_init(&loader->jobs.fetches.workers, &loader->jobs.fetches.host,
                             given.no_threads ? 0 : workers);
 }
 
 void gfi_loader_destroy(GfiLoader *loader) {
-    GfiHost host = loader->jobs.host;
-    gfi_jobs_destroy(&loader->jobs);
-    *loader = (GfiLoader){.jobs.host = host};
+    GfiHost host = loader->jobs.fetches.host;
+    gfi_fetches_destroy(&loader->jobs.fetches);
+    *loader = (GfiLoader){.jobs.fetches.host = host};
 }
 
 GfResult gfi_loader_set_budget(GfiLoader *loader, float seconds) {
     if (!(seconds >= 0)) {
-        return gfi_report(&loader->jobs.host, GF_ERR_INVALID_ARGUMENT,
+        return gfi_report(&loader->jobs.fetches.host, GF_ERR_INVALID_ARGUMENT,
                           "the time budget must be 0 or more");
     }
     loader->budget = seconds;
@@ -44,7 +42,7 @@ GfLoadProgress gfi_loader_progress(const GfiLoader *loader) {
         .failed = loader->failed,
         .total = loader->total,
         .fraction = loader->finished < loader->total ? loader->fraction : 1,
-        .abandoned = loader->jobs.dropped_count,
+        .abandoned = loader->jobs.fetches.dropped_count,
     };
 }
 
@@ -58,33 +56,17 @@ static void gfi_set_share(GfiLoader *loader, GfLoad *load, double share) {
     }
 }
 
-/* Gives the task its job, if it has none. */
-static GfResult gfi_loader_attach(GfiLoader *loader, GfLoad *load, GfError *error) {
-    GfiAssetName name;
-    if (load->job_) {
-        return GF_OK;
-    }
-    if (gfi_asset_resolve(&name, load->name, error) != GF_OK) {
-        return error->code;
-    }
-    load->job_ = gfi_jobs_acquire(&loader->jobs, load->content, &name, NULL);
-    return load->job_
-               ? GF_OK
-               : gfi_fail(error, GF_ERR_OUT_OF_MEMORY, "'%s': no memory to load it", name.path);
-}
-
 void gfi_loader_begin_tick(GfiLoader *loader) {
     loader->jobs.deadline = gfi_seconds() + loader->budget;
     loader->jobs.worked = false;
 }
 
 void gfi_loader_end_tick(GfiLoader *loader) {
-    gfi_jobs_collect(&loader->jobs);
-    if (loader->jobs.workers.count == 0) {
+    GfiFetches *fetches = &loader->jobs.fetches;
+    gfi_fetches_collect(fetches);
+    if (fetches->workers.count == 0) {
         return;
     }
-    GfiRead *reads[GFI_READ_AHEAD_TASKS];
-    size_t count = 0;
     GfiQueueWalk waiting;
     gfi_queue_begin_walk(&loader->tasks->queue, &waiting);
     for (size_t i = 0; i < GFI_READ_AHEAD_TASKS; i++) {
@@ -92,27 +74,26 @@ void gfi_loader_end_tick(GfiLoader *loader) {
         if (!task) {
             break;
         }
-        GfLoad *load = (GfLoad *)(void *)((char *)task + loader->data_offset);
-        GfError unheard; /* The task meets it again when it starts. */
-        if (gfi_loader_attach(loader, load, &unheard) == GF_OK) {
-            reads[count] = gfi_job_pending_read(load->job_);
-            count += reads[count] != NULL;
-        }
+        gfi_job_read_ahead(((GfLoad *)(void *)((char *)task + loader->data_offset))->job_);
     }
-    gfi_workers_plan(&loader->jobs.workers, reads, count);
+    for (size_t left = fetches->unscouted_count; left > 0 && gfi_jobs_have_time(&loader->jobs);
+         left--) {
+        loader->jobs.worked |= gfi_fetches_scout(fetches);
+    }
+    gfi_workers_wake(&fetches->workers);
 }
 
 bool gfi_load_init(GfiLoader *loader, GfLoad *load, GfContent *content, const char *name) {
-    const GfiHost *host = &loader->jobs.host;
+    const GfiHost *host = &loader->jobs.fetches.host;
     if (!content || !name) {
         gfi_report(host, GF_ERR_INVALID_ARGUMENT, "a load needs a content manager and a name");
         return false;
     }
-    char *cursor = gfi_alloc(host, strlen(name) + 1, 1);
-    if (!cursor) {
+    GfiJob *job = gfi_job_new(&loader->jobs, &content->store_, name);
+    if (!job) {
         return false;
     }
-    *load = (GfLoad){.content = content, .name = gfi_put_text(&cursor, name), .total = 1};
+    *load = (GfLoad){.content = content, .name = job->name, .total = 1, .job_ = job};
     if (loader->live++ == 0) {
         loader->finished = loader->failed = loader->total = 0;
         loader->partial = loader->fraction = 0;
@@ -121,41 +102,27 @@ bool gfi_load_init(GfiLoader *loader, GfLoad *load, GfContent *content, const ch
     return true;
 }
 
-static GfiEvent gfi_loader_finish(GfiLoader *loader, GfLoad *load, GfiAsset *asset) {
+static GfiEvent gfi_loader_finish(GfiLoader *loader, GfLoad *load) {
     loader->jobs.worked = true;
     loader->finished++;
     load->counted_ = true;
     gfi_set_share(loader, load, 0);
-    if (!asset) {
-        loader->failed++;
-        return GFI_EVENT_FAILURE;
-    }
-    asset->pinned = true;
-    load->asset = asset->root;
-    return GFI_EVENT_SUCCESS;
+    load->asset = gfi_job_finish(load->job_, &load->error);
+    loader->failed += !load->asset.type_;
+    return load->asset.type_ ? GFI_EVENT_SUCCESS : GFI_EVENT_FAILURE;
 }
 
 GfiEvent gfi_load_poll(GfiLoader *loader, GfLoad *load, int32_t priority) {
-    /* Hooks take time too, so even an asset that is in the cache waits for its turn. */
-    bool has_time = gfi_jobs_have_time(&loader->jobs);
-    GfError error;
-    error.code = GF_OK;
-    GfiWalk walk = {.priority = priority, .error = &error};
-    if (gfi_loader_attach(loader, load, &error) == GF_OK) {
-        gfi_jobs_advance(&loader->jobs, load->job_, &walk);
-    }
-    if (!has_time || gfi_agent_lost_task(loader->tasks)) { /* A content hook may remove it. */
+    GfiJob *job = load->job_;
+    bool ended = gfi_job_advance(job, priority, &load->error);
+    if (gfi_agent_lost_task(loader->tasks)) { /* A content hook may remove it. */
         return GFI_EVENT_NONE;
     }
-    if (error.code != GF_OK) {
-        load->error = error;
-        return gfi_loader_finish(loader, load, NULL);
-    }
-    bool moved = walk.loaded != load->loaded || walk.total != load->total;
-    load->total = walk.total;
-    load->loaded = walk.asset ? walk.total : walk.loaded;
-    if (walk.asset) {
-        return gfi_loader_finish(loader, load, walk.asset);
+    bool moved = job->loaded != load->loaded || job->total != load->total;
+    load->total = job->total;
+    load->loaded = job->loaded;
+    if (ended) {
+        return gfi_loader_finish(loader, load);
     }
     gfi_set_share(loader, load, (double)load->loaded / (double)load->total);
     return moved ? GFI_EVENT_PROGRESS : GFI_EVENT_NONE;
@@ -165,8 +132,5 @@ void gfi_load_destroy(GfiLoader *loader, GfLoad *load) {
     loader->live--;
     loader->total -= !load->counted_;
     gfi_set_share(loader, load, 0);
-    gfi_free(&loader->jobs.host, (char *)load->name, strlen(load->name) + 1);
-    if (load->job_) {
-        gfi_jobs_release(&loader->jobs, load->job_);
-    }
+    gfi_job_destroy(load->job_);
 }

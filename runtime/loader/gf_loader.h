@@ -3,18 +3,19 @@
 #define GF_LOADER_H
 
 #include "gf_agent.h"
+#include "gf_content.h"
 #include "gf_jobs.h"
 
 GFI_BEGIN_C
 
 /** A load task's data, read-only. */
 typedef struct GfLoad {
-    GfContent *content;
-    const char *name; /**< As it was given. The task owns it. */
-    GfAny asset;      /**< Null until success. The manager owns it, and it is pinned. */
-    size_t loaded;    /**< Of `total`. */
-    size_t total;     /**< This asset and the dependencies found so far that it had to wait for. */
-    GfError error;
+    GfContent *content; /**< As it was given. */
+    const char *name;   /**< As it was given. The task owns it. */
+    GfAny asset;        /**< Null until success. The manager owns it, and it is pinned. */
+    size_t loaded;      /**< Of `total`. */
+    size_t total;  /**< This asset and the dependencies found so far that it had to wait for. */
+    GfError error; /**< After a failure. */
     GfiJob *job_;
     double share_; /* Its part of the loader's `partial`. */
     bool counted_;
@@ -22,9 +23,9 @@ typedef struct GfLoad {
 
 /** Counts the tasks that were added since the task pool was last empty, less those cancelled. */
 typedef struct GfLoadProgress {
-    size_t finished; /**< Failures included. */
-    size_t failed;
-    size_t total;
+    size_t finished;  /**< Failures included. */
+    size_t failed;    /**< Of those that have finished. */
+    size_t total;     /**< Finished or not. */
     float fraction;   /**< Counts dependencies, never goes back, and is 1 once all have finished. */
     size_t abandoned; /**< Files that workers still read for tasks that are gone. */
 } GfLoadProgress;

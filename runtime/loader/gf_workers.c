@@ -1,5 +1,7 @@
 #include "gf_workers.h"
 
+#include <string.h>
+
 static GfiRead *gfi_read_of(GfiReadLink *link) {
     return (GfiRead *)(void *)link;
 }
@@ -27,20 +29,52 @@ static size_t gfi_bytes_of(const GfiRead *read) {
     return read->payload.data ? read->payload.header.payload_size : 0;
 }
 
-static void gfi_workers_perform(GfiRead *read) {
-    read->error.code = gfi_payload_read(&read->source, read->path, &read->payload, &read->error);
+static size_t gfi_lane_of(const GfiRead *read) {
+    return read->level < GFI_READ_LANES ? read->level : GFI_READ_LANES - 1;
 }
 
+void gfi_read_perform(GfiRead *read, GfiFolders *folders) {
+    GfError error;
+    read->result = gfi_payload_read(read->source, folders, read->path, &read->payload, &error);
+    if (read->result != GF_OK) {
+        size_t size = strlen(error.message) + 1;
+        char *message = gfi_alloc(&read->source->host, size, 1);
+        read->message = message ? memcpy(message, error.message, size) : NULL;
+    }
+}
+
+void gfi_read_discard(GfiRead *read) {
+    gfi_payload_free(read->source, &read->payload);
+    if (read->message) {
+        gfi_free(&read->source->host, read->message, strlen(read->message) + 1);
+        read->message = NULL;
+    }
+}
+
+/* Each lane has a share of the limit to itself, so that one full of large files stops no other. */
 static GfiRead *gfi_next_read(GfiWorkers *workers) {
     if (!gfi_is_empty(&workers->urgent)) {
         return gfi_read_of(workers->urgent.next);
     }
-    bool may_read = !gfi_is_empty(&workers->ahead) && workers->ready_bytes < GFI_READ_AHEAD_BYTES;
-    return may_read ? gfi_read_of(workers->ahead.next) : NULL;
+    size_t total = 0;
+    for (size_t lane = 0; lane < GFI_READ_LANES; lane++) {
+        total += workers->ready_bytes[lane];
+    }
+    for (size_t lane = GFI_READ_LANES; lane-- > 0;) {
+        GfiRead *read =
+            gfi_is_empty(&workers->ahead[lane]) ? NULL : gfi_read_of(workers->ahead[lane].next);
+        if (read && (total < read->ahead_limit ||
+                     workers->ready_bytes[lane] < read->ahead_limit / GFI_READ_LANES)) {
+            return read;
+        }
+    }
+    return NULL;
 }
 
 static void gfi_run_worker(void *argument) {
     GfiWorkers *workers = argument;
+    GfiFolders folders = {
+        .listings = {0}}; /* It outlasts managers, so it uses no allocator of theirs. */
     gfi_mutex_lock(&workers->mutex);
     while (!workers->closing) {
         GfiRead *read = gfi_next_read(workers);
@@ -51,12 +85,13 @@ static void gfi_run_worker(void *argument) {
         gfi_workers_dequeue(read);
         read->state = GFI_READ_BUSY;
         gfi_mutex_unlock(&workers->mutex);
-        gfi_workers_perform(read);
+        gfi_read_perform(read, &folders);
         gfi_mutex_lock(&workers->mutex);
         read->state = GFI_READ_READY;
-        workers->ready_bytes += gfi_bytes_of(read);
+        workers->ready_bytes[gfi_lane_of(read)] += gfi_bytes_of(read);
     }
     gfi_mutex_unlock(&workers->mutex);
+    gfi_folders_clear(&folders);
 }
 
 static bool gfi_make_locks(GfiWorkers *workers) {
@@ -71,8 +106,10 @@ static bool gfi_make_locks(GfiWorkers *workers) {
 }
 
 GfResult gfi_workers_init(GfiWorkers *workers, const GfiHost *host, size_t count) {
-    *workers = (GfiWorkers){.urgent = {&workers->urgent, &workers->urgent},
-                            .ahead = {&workers->ahead, &workers->ahead}};
+    *workers = (GfiWorkers){.urgent = {&workers->urgent, &workers->urgent}};
+    for (GfiReadLink *lane = workers->ahead; lane < workers->ahead + GFI_READ_LANES; lane++) {
+        *lane = (GfiReadLink){lane, lane};
+    }
     if (count == 0) {
         return GF_OK;
     }
@@ -129,42 +166,28 @@ void gfi_workers_urge(GfiWorkers *workers, GfiRead *read, int32_t priority) {
     }
 }
 
-/* The caller has the mutex. */
-static bool gfi_take_if_ready(GfiWorkers *workers, GfiRead *read) {
-    bool ready = read->state == GFI_READ_READY;
-    if (ready) {
-        workers->ready_bytes -= gfi_bytes_of(read);
-        read->state = GFI_READ_IDLE;
-    }
-    return ready;
-}
-
-bool gfi_workers_take(GfiWorkers *workers, GfiRead *read) {
-    if (workers->count == 0) {
-        gfi_workers_perform(read);
-        return true;
-    }
+void gfi_workers_suggest(GfiWorkers *workers, GfiRead *read) {
     gfi_mutex_lock(&workers->mutex);
-    bool taken = gfi_take_if_ready(workers, read);
+    if (read->state == GFI_READ_IDLE) {
+        gfi_workers_enqueue(read, workers->ahead[gfi_lane_of(read)].previous, GFI_READ_AHEAD);
+    }
     gfi_mutex_unlock(&workers->mutex);
-    return taken;
 }
 
-void gfi_workers_plan(GfiWorkers *workers, GfiRead *const *reads, size_t count) {
+void gfi_workers_wake(GfiWorkers *workers) {
     gfi_mutex_lock(&workers->mutex);
-    while (!gfi_is_empty(&workers->ahead)) {
-        gfi_workers_dequeue(gfi_read_of(workers->ahead.next));
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (reads[i]->state == GFI_READ_IDLE) {
-            gfi_workers_enqueue(reads[i], workers->ahead.previous, GFI_READ_AHEAD);
-        }
-    }
     bool has_work = gfi_next_read(workers) != NULL;
     gfi_mutex_unlock(&workers->mutex);
     if (has_work) {
         gfi_condition_wake_all(&workers->work);
     }
+}
+
+bool gfi_workers_have_read(GfiWorkers *workers, const GfiRead *read) {
+    gfi_mutex_lock(&workers->mutex);
+    bool ready = read->state == GFI_READ_READY;
+    gfi_mutex_unlock(&workers->mutex);
+    return ready;
 }
 
 bool gfi_workers_withdraw(GfiWorkers *workers, GfiRead *read) {
@@ -173,7 +196,10 @@ bool gfi_workers_withdraw(GfiWorkers *workers, GfiRead *read) {
     }
     gfi_mutex_lock(&workers->mutex);
     gfi_workers_dequeue(read);
-    gfi_take_if_ready(workers, read);
+    if (read->state == GFI_READ_READY) {
+        workers->ready_bytes[gfi_lane_of(read)] -= gfi_bytes_of(read);
+        read->state = GFI_READ_IDLE;
+    }
     bool idle = read->state == GFI_READ_IDLE;
     gfi_mutex_unlock(&workers->mutex);
     return idle;

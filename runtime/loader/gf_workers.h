@@ -7,8 +7,9 @@
 
 GFI_BEGIN_C
 
-/* Nothing more is read ahead while this many bytes wait to be parsed. */
-enum { GFI_READ_AHEAD_BYTES = 64 << 20, GFI_MAX_WORKERS = 64 };
+/* Reads that are not urgent wait in lanes, by how deep their files lie below a task's own. A load
+ * needs its deepest files first, so the deepest lane goes first. */
+enum { GFI_READ_LANES = 4, GFI_MAX_WORKERS = 64 };
 
 typedef enum GfiReadState {
     GFI_READ_IDLE,
@@ -27,19 +28,22 @@ typedef struct GfiRead {
     GfiReadLink link;
     GfiReadState state;
     int32_t priority;
+    size_t level;       /* 0 for a task's own file. */
+    size_t ahead_limit; /* It is not read ahead while this many bytes wait to be parsed. */
     const char *path;
-    GfiSource source; /* A copy, as the manager may be gone before a cancelled read ends. */
+    const GfiSource *source;
     GfiPayload payload;
-    GfError error;
+    GfResult result;
+    char *message; /* Of a failure. NULL if there was no memory for it. */
 } GfiRead;
 
 typedef struct GfiWorkers {
     GfiThread *threads;
-    size_t count, room; /* With a count of 0, the caller of gfi_workers_take does the reading. */
+    size_t count, room; /* With a count of 0, the caller does the reading. */
     GfiMutex mutex;
     GfiCondition work;
-    GfiReadLink urgent, ahead;
-    size_t ready_bytes;
+    GfiReadLink urgent, ahead[GFI_READ_LANES];
+    size_t ready_bytes[GFI_READ_LANES];
     bool closing;
 } GfiWorkers;
 
@@ -52,14 +56,21 @@ void gfi_workers_destroy(GfiWorkers *workers, const GfiHost *host);
 /* Says that a read is needed now, ahead of those with lower priorities. */
 void gfi_workers_urge(GfiWorkers *workers, GfiRead *read, int32_t priority);
 
-/* If an urged read has its payload or its error, makes it idle and returns true. */
-bool gfi_workers_take(GfiWorkers *workers, GfiRead *read);
+/* Queues an idle read for when none is urgent. There must be workers. */
+void gfi_workers_suggest(GfiWorkers *workers, GfiRead *read);
 
-/* Replaces the reads to make when none is urgent. It skips those that are further along. */
-void gfi_workers_plan(GfiWorkers *workers, GfiRead *const *reads, size_t count);
+/* Has the workers go on with the suggested reads, now that more are queued or some were taken. */
+void gfi_workers_wake(GfiWorkers *workers);
 
-/* Makes a read idle, unless a worker is at it. The payload is the caller's to free. */
+/* Whether a read has its payload or its failure. If so, workers no longer touch it. */
+bool gfi_workers_have_read(GfiWorkers *workers, const GfiRead *read);
+
+/* Makes a read idle, unless a worker is at it. */
 bool gfi_workers_withdraw(GfiWorkers *workers, GfiRead *read);
+
+/* Each is for an idle read. The first does the reading on the caller's thread. */
+void gfi_read_perform(GfiRead *read, GfiFolders *folders);
+void gfi_read_discard(GfiRead *read);
 
 GFI_END_C
 

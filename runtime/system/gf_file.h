@@ -2,7 +2,7 @@
 #ifndef GF_FILE_H
 #define GF_FILE_H
 
-#include "gf_path.h"
+#include "gf_folders.h"
 
 GFI_BEGIN_C
 
@@ -15,14 +15,16 @@ typedef struct GfFiles {
     GfResult (*read)(void *user, void *file, uint64_t offset, void *buffer, size_t size);
     /** Follows every successful open. May be NULL. */
     void (*close)(void *user, void *file);
+    /** Passed to all three. */
     void *user;
 } GfFiles;
 
-/* ---- Internal from here on. Any thread may call these. ---- */
+/* ---- Internal from here on. ---- */
 
 /* Opens a regular file for unbuffered reading. If nothing has exactly that path, it looks for one
- * that differs only in case, and corrects `path`. GF_ERR_IO leaves the cause in errno. */
-GfResult gfi_file_open(char *path, FILE **file, uint64_t *size);
+ * that differs only in case or Unicode form, and corrects `path`. GF_ERR_IO leaves the cause in
+ * errno. */
+GfResult gfi_file_open(GfiFolders *folders, char path[GFI_MAX_PATH], FILE **file, uint64_t *size);
 
 GFI_END_C
 

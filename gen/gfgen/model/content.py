@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gfgen.model.content_facts import dotnet_literal
+from gfgen.model.content_facts import dotnet_literal, is_lookalike
 from gfgen.model.content_readers import Readers
 from gfgen.model.content_steps import Descriptor, Function
 from gfgen.model.field_types import Builtin, FieldType, Named
@@ -50,6 +50,7 @@ class Loadable:
     c_type: str
     alias_of: str | None  # For an entry with `is`: the C type that `c_type` is a typedef of.
     load: str | None  # An enum has one only if it has an entry.
+    offered: CNames  # It has `need`, if there is a `load` and no other name is in the way.
     from_any: str
     custom_read: str | None
     descriptor: str
@@ -78,6 +79,7 @@ class Content:
     functions: tuple[Function, ...]
     descriptors: tuple[Descriptor, ...]
     readers: tuple[tuple[str, str], ...]  # A C string and a descriptor, in strcmp order.
+    lookalikes: tuple[str, ...]  # Descriptors that a reader's name does not identify.
     foreign_subclasses: tuple[str, ...]  # The game's own structs, whose `base` must come first.
     asset_types: dict[FieldType, str]
 
@@ -124,12 +126,16 @@ def _loadable(scope: Scope, wire: WireModel, name: str, shape: Shape, descriptor
     def claim(suffix: str) -> str:
         return scope.namer.claim(f"{stem.snake}_{suffix}", path)
 
+    offered = CNames({})
+    if name in wire.entries:
+        scope.namer.offer_all(offered, path, stem, need="{t}_need")
     is_alias = not isinstance(shape, Record | Enumeration)
     is_custom = isinstance(shape, Record) and wire.layouts[name].custom
     return Loadable(
         c_type=scope.namer.claim(stem.pascal, path) if is_alias else shape.type.specifier,
         alias_of=shape.type.specifier if is_alias else None,
         load=claim("load") if name in wire.entries else None,
+        offered=offered,
         from_any=claim("from_any"),
         custom_read=claim("read") if is_custom else None,
         descriptor=descriptor,
@@ -178,11 +184,12 @@ def build_content(scope: Scope, project: Project, types: Types) -> Content | Non
     }
     listed = [(shape, descriptors[name]) for name, shape in shapes.items()]
     listed += [(stock, readers.describe(stock)) for stock in wire.stock.values()]
+    lookalikes = dict.fromkeys(each for shape, each in listed if is_lookalike(wire, shape))
     by_name = {
         str(reader).encode(): (dotnet_literal((reader,)), descriptor)
         for shape, descriptor in reversed(listed)
         for reader in shape.readers
-        if reader.is_known
+        if reader.is_known and descriptor not in lookalikes
     }
     c_types = {
         n: loadables[n].c_type if n in loadables else s.type.specifier for n, s in shapes.items()
@@ -210,6 +217,7 @@ def build_content(scope: Scope, project: Project, types: Types) -> Content | Non
         functions=functions,
         descriptors=all_descriptors,
         readers=tuple(entry for _, entry in sorted(by_name.items())),
+        lookalikes=tuple(lookalikes),
         foreign_subclasses=tuple(
             layout.struct.type.c_name
             for name, layout in wire.layouts.items()

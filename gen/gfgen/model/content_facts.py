@@ -60,14 +60,24 @@ def has_natural_layout(slot: Slot) -> bool:
     return slot.form in ("raw", "indexed") or shape.type.by_pointer or isinstance(shape, Anything)
 
 
-def is_standard(shape: Shape) -> bool:
+def _is_standard(wire: WireModel, slot: Slot) -> bool:
     """Whether it is read, and held, as the runtime would if no schema listed it."""
+    shape = slot.shape
     if isinstance(shape, Primitive | Items) and shape.capacity:
         return False
-    return all(
-        slot.form == ("indexed" if slot.shape.is_reference else "raw") and is_standard(slot.shape)
-        for slot in shape.parts.values()
+    if isinstance(shape, Record) and wire.layouts[shape.type.spelling].stands_for:
+        return False
+    return slot.form == ("indexed" if shape.is_reference else "raw") and all(
+        _is_standard(wire, part) for part in shape.parts.values()
     )
+
+
+def is_lookalike(wire: WireModel, shape: Shape) -> bool:
+    """Whether an `is` entry has the reader's name of another type, or a wildcard in its own."""
+    if not isinstance(shape, Primitive) and not shape.parts:
+        return False
+    is_standard = _is_standard(wire, Slot("indexed" if shape.is_reference else "raw", shape))
+    return not is_standard or not all(reader.is_known for reader in shape.readers)
 
 
 def dotnet_literal(names: Names) -> str:

@@ -98,7 +98,8 @@ GfResult exercise(const uint8_t *file, size_t size) {
     } else {
         require(gf_any_kind(value) == GF_ANY_NULL && strncmp(error->message, "'input': ", 9) == 0);
     }
-    require(world.live == 0 && content->assets_.count == 0 && world.opened == world.closed);
+    require(world.live == 0 && gf_content_stats(content).assets == 0 &&
+            world.opened == world.closed);
     gf_content_destroy(content);
     return result;
 }

@@ -157,6 +157,37 @@ File *node_file(World *world, const char *name, const char *node_name, const cha
     return link ? put(file, "vs v", 3, link, 0) : put(file, "v v", 0, 0);
 }
 
+static void put_names(File *file, int list_reader, int item_reader, const char *names) {
+    char name[64];
+    int count = 0, used = 0;
+    for (const char *at = names; at && sscanf(at, "%63s%n", name, &used) == 1; at += used) {
+        count++;
+    }
+    put(file, "vi", list_reader, count);
+    for (const char *at = names; at && sscanf(at, "%63s%n", name, &used) == 1; at += used) {
+        put(file, "vs", item_reader, name);
+    }
+}
+
+File *room_file(World *world, const char *name, RoomPlan plan) {
+    File *file =
+        new_file(world, name,
+                 REFLECTIVE("Room") ";$StringReader;$ListReader`1[[Sample.Room]];"
+                                    "$ExternalReferenceReader;$ListReader`1[[System.String]];"
+                                    "$ListReader`1[[System.UInt32]]",
+                 0);
+    for (int level = 0; level <= plan.depth; level++) {
+        put(file, "v vs", 1, 2, level ? "" : plan.title ? plan.title : name);
+        put_names(file, 3, 4, level == plan.depth ? plan.doors : NULL);
+    }
+    put(file, "v", 0);
+    for (int level = plan.depth; level > 0; level--) {
+        put(file, "vv", 0, 0);
+    }
+    put_names(file, 5, 2, plan.wishes);
+    return put(file, "vin", 6, plan.floor, 4 * plan.floor);
+}
+
 File *texture_file(World *world, const char *name, int width) {
     return put(new_file(world, name, "$Texture2DReader", 0), "v iiii in", 1, 0, width, 1, 1,
                4 * width, 4 * width);
@@ -201,6 +232,29 @@ bool node_on_load(Node *node, void *context) {
 
 void node_on_unload(Node *node, void *context) {
     note(context, '-', node->name.data);
+}
+
+bool room_on_load(Room *room, void *context) {
+    World *world = context;
+    for (; (size_t)room->granted < room->wishes.count; room->granted++) {
+        const char *wish = room->wishes.items[room->granted].data;
+        if (!wish || !(*wish == '+' ? room_load(&world->content, wish + 1)
+                                    : room_need(&world->content, wish))) {
+            return false;
+        }
+    }
+    return room->name.size == 0 || note(world, '+', room->name.data);
+}
+
+void room_on_unload(Room *room, void *context) {
+    for (size_t i = 0; i < room->doors.count; i++) {
+        if (room->doors.items[i] && !room->doors.items[i]->name.data) {
+            abort(); /* It is half read. */
+        }
+    }
+    if (room->name.size > 0) {
+        note(context, '-', room->name.data);
+    }
 }
 
 bool texture2d_on_load(GfTexture2D *texture, void *context) {

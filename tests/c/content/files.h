@@ -45,6 +45,16 @@ void set_size(File *file, size_t size);
 /* A Node with no shared resources. `link` may be NULL. */
 File *node_file(World *world, const char *name, const char *node_name, const char *link);
 
+typedef struct RoomPlan {
+    const char *title;
+    const char *doors;  /* Names, separated by spaces. */
+    const char *wishes; /* The same. */
+    int depth;          /* How many rooms lie within the root. The innermost has the doors. */
+    int floor;          /* How many numbers the root ends with. */
+} RoomPlan;
+
+File *room_file(World *world, const char *name, RoomPlan plan);
+
 /* A Color texture, one pixel high. */
 File *texture_file(World *world, const char *name, int width);
 

@@ -9,8 +9,8 @@ static const char *name_of(const File *file) {
 
 static void assert_empty(void) {
     assert_int_equal(world.live, 0);
-    assert_int_equal(content->assets_.count, 0);
-    assert_in_range(heap.blocks, 0, 1); /* The table of names. */
+    assert_int_equal(gf_content_stats(content).assets, 0);
+    assert_in_range(heap.blocks, 0, 2); /* The tables of names and of roots. */
 }
 
 TEST(every_sample_cut_at_every_byte) {

@@ -1,8 +1,7 @@
-/* Names, the cache, pinning, files, and loading in two steps. */
+/* Names, the cache, pinning and files. */
 #include <stdlib.h>
 
 #include "folders.h"
-#include "gf_asset.h"
 #include "suite.h"
 
 TEST(one_asset_has_many_spellings) {
@@ -229,42 +228,6 @@ TEST(inspecting_a_file) {
     assert_int_equal(visits, 1);
 }
 
-static void note_missing(void *user, const GfiAssetName *name, const GfiType *wanted) {
-    char *text = user;
-    snprintf(text + strlen(text), 64, "%.20s:%s ", name->path, wanted ? wanted->name : "any");
-}
-
-TEST(a_parse_can_wait_for_its_dependencies) {
-    File *file = put(new_file(&world, "big", "Sample.LevelReader;$ByteReader", 1), "vssi", 1, "tex",
-                     "lines", 500);
-    put(file, "n vb", 6000, 2, 0); /* With a shared resource, which leaves the list unaligned. */
-    GfiAssetName name;
-    GfiPayload payload;
-    GfError error;
-    char wanted[256] = "";
-    GfiMissing missing = {note_missing, wanted, 0};
-    assert_int_equal(gfi_asset_resolve(&name, "big", &error), GF_OK);
-    assert_int_equal(gfi_payload_read(&content->source_, name.path, &payload, &error), GF_OK);
-
-    assert_null(gfi_asset_parse(content, &name, NULL, &payload, &missing));
-    assert_int_equal(missing.count, 2);
-    assert_string_equal(wanted, "tex:GfTexture2D lines:any ");
-    assert_memory_equal(payload.data, file->data + 10, file->size - 10);
-    assert_true(world.opened == 1 && !gfi_asset_find(content, &name));
-    assert_log("");
-
-    loaded(gf_texture2d_load(content, "tex"));
-    loaded(lines_load(content, "lines"));
-    GfiAsset *asset = loaded(gfi_asset_parse(content, &name, NULL, &payload, &missing));
-    gfi_payload_free(&content->source_, &payload);
-    gf_content_unload_all(content);
-    const uint32_t first_words[] = {0x03020100, 0x07060504};
-    assert_memory_equal(level_from_any(asset->root)->points.items, first_words, sizeof first_words);
-    assert_log("+2 ");
-    gfi_asset_release(content, asset);
-    assert_log("-2 ");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         RUN(one_asset_has_many_spellings),
@@ -282,7 +245,6 @@ int main(void) {
         RUN(bad_configs),
         RUN(the_file_system_ignores_case),
         RUN(inspecting_a_file),
-        RUN(a_parse_can_wait_for_its_dependencies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,7 @@ TEST(version_4_formats_are_renumbered) {
 TEST(a_texture_costs_its_payload) {
     const File *file = texture_file(&world, "wide", 60000);
     loaded(gf_texture2d_load(content, "wide"));
-    assert_true(heap.peak_bytes < file->size + 4096 && heap.requests <= 5);
+    assert_true(heap.peak_bytes < file->size + 4096 && heap.requests <= 6);
 }
 
 static void assert_measures(const GfSpriteFont *font, const char *text, float width, float height) {

@@ -94,7 +94,7 @@ static void a_failed_dependency_fails_its_parents_and_is_named(void **state) {
     node_file(world, "b", "b", "gone");
     Record *record = rig_load("a", 0);
     rig_run();
-    assert_failed(record, GF_ERR_NOT_FOUND, "'a': needs 'b': needs 'gone': there is no file");
+    assert_failed(record, GF_ERR_NOT_FOUND, "Node.link: needs 'gone': there is no file");
     node_file(world, "gone", "back", NULL);
     record = rig_load("a", 0);
     rig_run();
@@ -309,7 +309,7 @@ static void meddle(void) {
         fetch_tasks_remove(&rig.tasks, rig.records[rig.record_count - 1 - back].handle);
     } else if (choice < 9) {
         gf_content_unload(content, name);
-    } else if (choice == 9 && !content->reader_ && !content->unloading_) {
+    } else if (choice == 9 && !content->store_.visit && !content->store_.unloading) {
         node_load(content, name);
     }
 }
