@@ -16,11 +16,13 @@ static uint32_t gfi_format_number(const GfSoundEffect *sound, size_t offset, siz
 static void gfi_complete_wave_format(GfReader *reader, const uint8_t *at, GfSoundEffect *sound,
                                      const char *field) {
     bool is_plain = sound->format_tag == GF_SOUND_PCM || sound->format_tag == GF_SOUND_FLOAT;
+    bool is_adpcm =
+        sound->format_tag == GF_SOUND_MS_ADPCM || sound->format_tag == GF_SOUND_IMA_ADPCM;
     uint32_t frame = sound->channels * ((sound->bits_per_sample + 7U) / 8);
     uint64_t per_second = (uint64_t)frame * sound->sample_rate;
     if (sound->channels == 0 || sound->sample_rate == 0) {
         gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field, "the channels or the rate are 0");
-    } else if (!is_plain && sound->block_align == 0) {
+    } else if (is_adpcm && sound->block_align == 0) {
         gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field, "the size of a block is 0");
     } else if (is_plain && (frame == 0 || frame > UINT16_MAX || per_second > UINT32_MAX)) {
         gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
