@@ -1,10 +1,5 @@
 #include "gf_tasks.h"
 
-/* Twice the agents, so that closing the gaps in `working` is rare even in the worst case. */
-enum { GFI_WORK_PER_AGENT = 2 };
-
-#define GFI_BYTES_PER_AGENT ((2 * GFI_WORK_PER_AGENT + 1) * sizeof(void *))
-
 uint64_t gf_tag(const char *name) {
     uint64_t hash = UINT64_C(0xCBF29CE484222325); /* FNV-1a */
     for (; name && *name; name++) {
@@ -232,7 +227,7 @@ static uint32_t *gfi_remove_queued(GfiTasks *tasks, const GfiQueue *queue, const
     return link;
 }
 
-GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, const GfiQueue *delayed, const uint64_t *tag) {
+GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, GfiQueue *delayed, const uint64_t *tag) {
     GfiRemoval removal = {GFI_NO_SLOT, 0};
     if (!gfi_tasks_may_remove(tasks)) {
         return removal;
@@ -245,6 +240,9 @@ GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, const GfiQueue *delayed, con
     }
     if (delayed) {
         gfi_remove_queued(tasks, delayed, tag, &removal, link);
+    }
+    if (delayed && !tag) {
+        gfi_queue_clear(delayed); /* No hook runs during a pass over it. */
     }
     return removal;
 }

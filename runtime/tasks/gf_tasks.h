@@ -70,6 +70,11 @@ uint64_t gf_tag(const char *name);
 #define GFI_TASK_WAITING (UINT32_MAX - 1)
 #define GFI_TASK_DELAYED UINT32_MAX
 
+/* Twice the agents, so that closing the gaps in `working` is rare even in the worst case. */
+enum { GFI_WORK_PER_AGENT = 2 };
+
+#define GFI_BYTES_PER_AGENT ((2 * GFI_WORK_PER_AGENT + 1) * sizeof(void *))
+
 /* The first member of every task. */
 typedef struct GfiTask {
     uint32_t place;
@@ -261,7 +266,7 @@ GfiRemoval gfi_tasks_remove(GfiTasks *tasks, GfiTask *task);
 /* Removes the tasks with this tag, or all if it is NULL: those that wait, then those that work,
  * then those in `delayed`, which may be NULL. All are out before any hook runs, so a hook's own
  * removals and additions cannot disturb the rest. */
-GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, const GfiQueue *delayed, const uint64_t *tag);
+GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, GfiQueue *delayed, const uint64_t *tag);
 
 /* Returns the next task of a removal with its agent, if it had one. No task: the end. */
 GFI_INLINE GfiWork gfi_removal_next(GfiTasks *tasks, GfiRemoval *removal) {
