@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from gfgen.errors import did_you_mean, one_of, quote
+from gfgen.model.bit_fields import bit_range
 from gfgen.model.builtins import CHAR, CSTRING, STRING
 from gfgen.model.c_text import MAX_LITERAL_BYTES, float_literal, integer_literal, string_literal
 from gfgen.model.enums import Enum
@@ -15,9 +16,12 @@ from gfgen.model.field_types import (
     FixedString,
     Optional,
     StructType,
+    innermost,
+    integer_of,
     is_pointer,
     unwrapped,
 )
+from gfgen.model.naming import SharedName
 from gfgen.model.scope import Scope
 from gfgen.model.steps import (
     Assign,
@@ -27,15 +31,19 @@ from gfgen.model.steps import (
     CopyText,
     Loop,
     Step,
+    Store,
 )
 from gfgen.model.structs import Field, Struct
 from gfgen.schema.shape import show_value
+
+_MAX_INLINED_STEPS = 256
 
 
 @dataclass(frozen=True)
 class Defaults:
     struct: Struct
     steps: tuple[Step, ...]
+    shared: SharedName | None  # For the game's own struct.
 
     @property
     def statements(self) -> bool:
@@ -106,10 +114,14 @@ def _text(value: object, most_bytes: int) -> tuple[str, int]:
     return string_literal(value), size
 
 
-def _from_c(field: Field, expression: str) -> Step:
-    if is_pointer(field.type):
-        return Assign(field.name, expression)
-    return CopyExpression(field.name, field.type.specifier, expression)
+def _from_c(place: str, field: Field, expression: str) -> Step:
+    if is_pointer(field.type) or field.bits:
+        return Assign(place, expression)
+    return CopyExpression(place, field.type.specifier, expression)
+
+
+def _count(steps: Iterable[Step]) -> int:
+    return sum(_count(step.body) if isinstance(step, Loop) else 1 for step in steps)
 
 
 class Assigner:
@@ -121,38 +133,73 @@ class Assigner:
             for name, enum in enums.items()
         }
         self._structs = structs
-        self._field_types = {
-            name: {field.name: field.type for field in struct.members}
+        self._members = {
+            name: {field.name: field for field in struct.members}
             for name, struct in structs.items()
         }
-        self.with_defaults: set[str] = set()
+        self.step_counts: dict[str, int] = {}  # Of each type whose defaults are known.
 
-    def steps(self, owner: str, fields: Iterable[Field]) -> tuple[Step, ...]:
+    def steps(
+        self, owner: str, fields: Iterable[Field], prefix: str = "", depth: int = 1
+    ) -> tuple[Step, ...]:
         """What gives these fields of a zeroed object their defaults. It reports bad ones."""
         steps: list[Step] = []
         for field in fields:
+            place = prefix + field.name
             if field.c_default is not None:
-                steps.append(_from_c(field, field.c_default))
+                steps.append(_from_c(place, field, field.c_default))
                 continue
-            steps += self._inherited(field.name, field.type)
+            steps += self._inherited(place, field.type, depth, self._is_own(field))
             if field.default is not None:
                 try:
-                    steps += self._assigned(field.name, field.type, field.default)
+                    steps += self._field(place, field, field.default)
                 except _BadDefaultError as error:
                     message = f"the default of {owner}.{field.name} {error}"
                     self.scope.error((*field.path, "default"), message)
         return tuple(steps)
 
-    def _inherited(self, place: str, field_type: FieldType, depth: int = 1) -> list[Step]:
+    def _is_own(self, field: Field) -> bool:
+        """Whether it is a member of the game's own struct."""
+        return field.path[0] == "type" and bool(self._structs[str(field.path[1])].include)
+
+    def _inherited(
+        self, place: str, field_type: FieldType, depth: int = 1, may_be_packed: bool = False
+    ) -> list[Step]:
         """Gives the structs inside a field their own defaults."""
         match unwrapped(field_type):
-            case StructType(is_class=False, spelling=name) if name in self.with_defaults:
+            case StructType(is_class=False, spelling=name) if self.step_counts.get(name):
+                # A pointer into a packed struct may be misaligned, so no call can take it.
+                if may_be_packed and self.step_counts[name] <= _MAX_INLINED_STEPS:
+                    return [*self.steps(name, self._structs[name].members, f"{place}.", depth)]
                 return [CallDefaults(place, self._structs[name].set_defaults)]
             case FixedArray(element=element, length=length):
                 index = "i" if depth == 1 else f"i{depth}"
-                body = self._inherited(f"{place}[{index}]", element, depth + 1)
+                body = self._inherited(f"{place}[{index}]", element, depth + 1, may_be_packed)
                 return [Loop(index, length, tuple(body))] if body else []
         return []
+
+    def _field(self, place: str, field: Field, value: object) -> list[Step]:
+        steps, held = self._assigned(place, field.type, value), innermost(field.type)
+        if span := bit_range(field, self._enums):
+            number = self._as_number(held, value)
+            if number not in span:
+                limits = f"{field.bits} bits hold {span[0]} to {span[-1]}"
+                raise _BadDefaultError(f"is {number}, but {limits}")
+        integer = integer_of(held)
+        may_differ = held is CSTRING or (integer and integer.kind != "bool")
+        if not (may_differ and self._is_own(field)):
+            return steps
+        # To C, a constant of the schema's enum is a stranger to the game's enum.
+        cast = f"({held.c_name})" if isinstance(held, EnumType) else ""
+        return [Store(each.place, cast + each.value) for each in steps if isinstance(each, Assign)]
+
+    def _as_number(self, held: FieldType, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        if not isinstance(held, EnumType):
+            return ord(value)
+        constants = self._enums[held.spelling].constants
+        return next(each.value for each in constants if each.name == value)
 
     def _assigned(self, place: str, field_type: FieldType, value: object) -> list[Step]:
         match unwrapped(field_type):
@@ -213,14 +260,14 @@ class Assigner:
     def _fields(self, place: str, struct: Struct, value: object) -> list[Step]:
         if not isinstance(value, dict):
             raise _expected(f"a table of {struct.type.spelling}'s fields", value)
-        types = self._field_types[struct.type.spelling]
+        members = self._members[struct.type.spelling]
         steps = []
         for name, item in value.items():
-            if name in types:
-                steps += self._assigned(f"{place}.{name}", types[name], item)
+            if name in members:
+                steps += self._field(f"{place}.{name}", members[name], item)
             elif not self._is_faulty(struct.type.spelling, name):
                 in_base = "; the base's fields go in base = {...}" if struct.base else ""
-                advice = did_you_mean(name, types) or in_base
+                advice = did_you_mean(name, members) or in_base
                 raise _BadDefaultError(
                     f"sets {quote(name)}, which {struct.type.spelling} lacks{advice}"
                 )
@@ -233,6 +280,13 @@ class Assigner:
         return is_listed or self.scope.was_dropped("type", owner, "fields", field)
 
 
+def _shared(struct: Struct, steps: tuple[Step, ...]) -> SharedName | None:
+    if not struct.include:
+        return None
+    public, meaning = f"{struct.type.stem.snake}_set_defaults", (struct.type.c_name, steps)
+    return SharedName.of(public, struct.set_defaults, struct.type.spelling, meaning)
+
+
 def build_defaults(assigner: Assigner, structs: dict[str, Struct]) -> tuple[Defaults, ...]:
     """`structs` has each type after those that it holds."""
     built, document = [], assigner.scope.document
@@ -240,9 +294,8 @@ def build_defaults(assigner: Assigner, structs: dict[str, Struct]) -> tuple[Defa
     made |= {table.state for table in document.task.values() if table.state}
     for name, struct in structs.items():
         steps = assigner.steps(name, struct.members)
-        if steps:
-            assigner.with_defaults.add(name)
+        assigner.step_counts[name] = _count(steps)
         # A struct of the game's that is only pointed to may be opaque, and so have no size.
         if not struct.include or struct.members or struct.type.stands_for or name in made:
-            built.append(Defaults(struct, steps))
+            built.append(Defaults(struct, steps, _shared(struct, steps)))
     return tuple(built)

@@ -255,6 +255,16 @@ def is_pointer(field_type: FieldType) -> bool:
     return "*" in held.declarator("") if isinstance(held, Pointer) else held.by_pointer
 
 
+def integer_of(field_type: FieldType) -> Builtin | None:
+    """How a bool, an integer, a char or an enum is stored. None for any other type."""
+    held = unwrapped(field_type)
+    if isinstance(held, EnumType):
+        return held.integer
+    if isinstance(held, Builtin) and held.kind in ("bool", "signed", "unsigned", "char"):
+        return held
+    return None
+
+
 def innermost(field_type: FieldType) -> FieldType:
     """What a fixed array holds, through all of its dimensions; for any other type, itself."""
     held = unwrapped(field_type)

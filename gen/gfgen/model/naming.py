@@ -54,7 +54,7 @@ class Stem:
 class SharedName:
     """A public name for a type of the game's, which each schema that has the type offers.
 
-    It is a macro for the schema's `own` name. Schemas whose `meaning` differs spoil the macro.
+    It stands for the first schema's `own` name, unless two schemas differ in its `meaning`.
     """
 
     public: str

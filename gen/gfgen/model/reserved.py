@@ -43,7 +43,7 @@ def why_not_foreign(c_name: str) -> str | None:
     """Why generated code cannot use a type of the game's that has this name, if it cannot."""
     if _is_local(c_name):
         return "is a variable in generated code"
-    return why_not_member(re.sub(r"^(struct|union) ", "", c_name))
+    return why_not_member(re.sub(r"^(struct|union|enum) ", "", c_name))
 
 
 def why_not_global(name: str) -> str | None:

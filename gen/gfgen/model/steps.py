@@ -15,6 +15,15 @@ class Assign:
 
 
 @dataclass(frozen=True)
+class Store:
+    """Assigns to a member of the game's own struct, whose type C++ may need a cast to."""
+
+    kind: ClassVar[str] = "store"
+    place: str
+    value: str
+
+
+@dataclass(frozen=True)
 class CopyText:
     kind: ClassVar[str] = "copy_text"
     place: str
@@ -57,4 +66,4 @@ class Loop:
     body: tuple["Step", ...]
 
 
-Step = Assign | CopyText | CopyBuiltin | CopyExpression | CallDefaults | Loop
+Step = Assign | Store | CopyText | CopyBuiltin | CopyExpression | CallDefaults | Loop

@@ -7,7 +7,15 @@ from gfgen.errors import did_you_mean, quote
 from gfgen.model.builtins import ALIASES, BUILTINS
 from gfgen.model.c_expression import why_not_an_expression
 from gfgen.model.c_text import comment_lines
-from gfgen.model.field_types import Builtin, FieldType, StructType, innermost, is_pointer, unwrapped
+from gfgen.model.field_types import (
+    Builtin,
+    FieldType,
+    StructType,
+    innermost,
+    integer_of,
+    is_pointer,
+    unwrapped,
+)
 from gfgen.model.renames import earlier_names
 from gfgen.model.reserved import why_not_foreign
 from gfgen.model.scope import Scope
@@ -42,7 +50,7 @@ class Struct:
     base: StructType | None
     fields: tuple[Field, ...]  # Without the base.
     variable: str  # What generated functions call an object of this type.
-    set_defaults: str
+    set_defaults: str  # For the game's own struct, an internal name: see `SharedName`.
     partial: bool
     was: tuple[str, ...]
 
@@ -130,6 +138,27 @@ def _c_default(scope: Scope, path: KeyPath, field_type: FieldType, table: FieldT
     return table.c_default.strip()
 
 
+def _bits(scope: Scope, path: KeyPath, field_type: FieldType, table: FieldTable) -> int:
+    if table.bits is None:
+        return 0
+    owner, held = str(path[1]), unwrapped(field_type)
+    integer, is_own_enum = integer_of(held), False
+    if isinstance(held, StructType) and not held.is_class:
+        own = scope.document.type[held.spelling]
+        is_own_enum = own.header is not None and not (own.fields or own.base or own.is_)
+    if path[0] != "type" or scope.document.type[owner].header is None:
+        problem = f"is for the game's own struct, and {owner} has no 'header'"
+    elif not (integer or is_own_enum):
+        problem = f"needs an integer, a bool or an enum, not {held.spelling}"
+    elif integer and table.bits > (1 if integer.kind == "bool" else 8 * integer.size):
+        problem = f"is {table.bits}, which is more than {held.spelling} has"
+    else:
+        return table.bits
+    if not scope.was_dropped("type", owner, "header"):
+        scope.error((*path, "bits"), f"'bits' in {owner}.{path[-1]} {problem}")
+    return 0
+
+
 def build_field(scope: Scope, path: KeyPath, table: FieldTable) -> Field | None:
     """`path` is that of a type's or a state's field. None after an error."""
     owner, name = path[1], str(path[-1])
@@ -148,6 +177,7 @@ def build_field(scope: Scope, path: KeyPath, table: FieldTable) -> Field | None:
         was=earlier_names(table.was),
         folder=table.folder,
         c_default=_c_default(scope, path, field_type, table),
+        bits=_bits(scope, path, field_type, table),
     )
 
 
@@ -158,6 +188,12 @@ def build_struct(scope: Scope, struct_type: StructType, variable: str) -> Struct
         scope.error((*path, "align"), f"align must be a power of two, not {table.align}")
     if table.align and table.header is not None:
         scope.error((*path, "align"), f"{name} is the game's own struct; align it in its header")
+    if table.partial and table.header is None and not scope.was_dropped(*path, "header"):
+        message = f"'partial' is for the game's own struct, so {name} needs a 'header'"
+        scope.error((*path, "partial"), message)
+    if table.partial and table.is_ is not None:
+        scope.error((*path, "partial"), f"'is' describes all of {name}, so it cannot be partial")
+    set_defaults = scope.namer.claim(f"{struct_type.stem.snake}_set_defaults", path)
     base = None
     if table.base is not None:
         base = scope.struct(table.base, (*path, "base"), f"the base of {name}")
@@ -176,7 +212,7 @@ def build_struct(scope: Scope, struct_type: StructType, variable: str) -> Struct
         base=base,
         fields=tuple(filter(None, fields)),
         variable=variable,
-        set_defaults=scope.namer.claim(f"{struct_type.stem.snake}_set_defaults", path),
+        set_defaults=set_defaults if table.header is None else scope.own_name(set_defaults, path),
         partial=table.partial,
         was=earlier_names(table.was),
     )

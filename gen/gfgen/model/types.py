@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from gfgen.errors import quote
+from gfgen.model.checks import TypeCheck, build_checks
 from gfgen.model.constants import NamedNumber
 from gfgen.model.defaults import Assigner, Defaults, build_defaults
 from gfgen.model.enums import Enum, build_enum
@@ -46,6 +47,7 @@ class Types:
     records: tuple[Record, ...]
     handles: dict[str, HandleType]  # By C name.
     defaults: tuple[Defaults, ...]
+    checks: tuple[TypeCheck, ...]
     plain_fields: dict[str, PlainFields]  # By state.
     lookups: tuple[Lookup, ...]
     stock_assets: tuple[StockAsset, ...]  # Those that a field or a root mentions.
@@ -133,6 +135,7 @@ def build_types(scope: Scope) -> Types:
     ordered = order_records(scope, structs)
     records, structs = ordered or ((), structs)
     assigner = Assigner(scope, enums, structs)
+    defaults = build_defaults(assigner, structs)
     return Types(
         constants=tuple(scope.constants.values()),
         enums=enums,
@@ -140,7 +143,8 @@ def build_types(scope: Scope) -> Types:
         roots=roots,
         records=records,
         handles=_handles(scope, structs),
-        defaults=build_defaults(assigner, structs),
+        defaults=defaults,
+        checks=build_checks(scope, enums, structs, defaults),
         plain_fields={
             state: PlainFields(fields, assigner.steps(state, fields))
             for state, fields in plain.items()

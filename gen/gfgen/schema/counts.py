@@ -15,6 +15,7 @@ _COUNT_KEYS = {
     "task": ("agents", "max_agents"),
     "state": ("version",),
 }
+_FIELD_COUNT_KEYS = {"type": "bits", "state": "capacity"}
 
 
 def _tables_in(parent: dict[str, Any], key: str) -> dict[str, dict[str, Any]]:
@@ -30,9 +31,10 @@ def _counts(data: dict[str, Any]) -> Iterator[tuple[KeyPath, dict[str, Any], str
     for kind, keys in _COUNT_KEYS.items():
         for name, table in _tables_in(data, kind).items():
             yield from (((kind, name), table, key) for key in keys)
-    for name, state in _tables_in(data, "state").items():
-        for member, table in _tables_in(state, "fields").items():
-            yield ("state", name, "fields", member), table, "capacity"
+    for kind, key in _FIELD_COUNT_KEYS.items():
+        for name, owner in _tables_in(data, kind).items():
+            for field, table in _tables_in(owner, "fields").items():
+                yield (kind, name, "fields", field), table, key
 
 
 def substitute_constants(data: dict[str, Any]) -> dict[KeyPath, str]:

@@ -93,6 +93,9 @@ class FieldTable(Table):
     c_default: str | None = Field(
         None, description="The default as a C constant expression, for a pointer or a header type."
     )
+    bits: Annotated[int, Field(ge=1, le=64), _OrConstant] | None = Field(
+        None, description="In a header type: the member is a bit-field of this width."
+    )
     saved: bool = Field(True, description="False for a field that saves and checksums leave out.")
     was: Names | None = Field(None, description="The field's earlier names, for old saves.")
     folder: str | None = Field(
