@@ -67,9 +67,10 @@ class Content:
             is_own = held.kind in ("class", "struct") and self._layouts.of(held)[0] is layout
             entry = self._entries.add(held, None if is_own else reader)
             entry.content = {"reader": reader.dotnet} if reader else {}
-            if is_own:
+            # A class may be its own reader, and a schema gives each .NET name once.
+            if is_own and reader != held:
                 entry.content[held.kind] = self._layouts.runtime_name(held)
-            elif reader and held.origin != "missing":
+            elif not is_own and reader and held.origin != "missing":
                 stem = type_name(reader).replace("Reader", "") or "Reader"
                 entry.name = stem + "Data" * (stem in (type_name(held), held.simple_name))
             self.by_layout[layout] = entry

@@ -66,7 +66,8 @@ def accepted_text(draft: Draft, file_name: str) -> str:
             try:
                 load_model(path)
             except InputError as refusal:
-                errors = [line.removeprefix(str(path)) for line in refusal.args]
+                lines = (line.removeprefix(str(path)) for line in refusal.args)
+                errors = [line.replace(str(path), file_name) for line in lines]
             else:
                 return str(text)
             found = [(text.owners.get(int(e[1])), e[2]) for e in map(_ERROR.match, errors) if e]

@@ -245,3 +245,15 @@ def test_the_frameworks_own_source_adds_nothing(tmp_path):
     found = import_files(tmp_path, {"F.cs": USINGS + framework, "G.cs": USINGS + game}, "Thing")
     assert (found.warnings, list(found.schema["content"])) == ([], ["Thing"])
     assert found.fields("Thing") == "stops: list<point>"
+
+
+def test_a_class_that_is_its_own_reader(tmp_path):
+    found = import_code(
+        tmp_path,
+        """class Thing : ContentTypeReader<Thing> { public int A;
+            protected override Thing Read(ContentReader r, Thing t) => new() { A = r.ReadByte() }; }
+        class Bag { public List<Thing> Things; }""",
+        "Bag",
+    )
+    assert (found.warnings, found.schema["content"]["Thing"]) == ([], {"reader": "Game.Thing"})
+    assert (found.fields("Thing"), found.fields("Bag")) == ("a: u8", "things: list<Thing>")
