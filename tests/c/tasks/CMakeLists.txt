@@ -16,6 +16,11 @@ foreach(math exact fast)
 endforeach()
 target_compile_options(tasks_alarms_fast PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-O2 -ffast-math>)
 
+gfgen_add_library(tasks_camp SCHEMA camp.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/camp")
+gfgen_add_library(tasks_later_camp SCHEMA later_camp.toml
+  OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/later_camp")
+gfgen_add_suite(tasks_in_state SOURCES test_in_state.c LIBRARIES tasks_camp tasks_later_camp)
+
 file(GLOB traces CONFIGURE_DEPENDS traces/*.txt)
 list(JOIN traces "\",\n\"" traces)
 file(CONFIGURE OUTPUT trace_paths.h CONTENT "\"@traces@\"\n" @ONLY)
