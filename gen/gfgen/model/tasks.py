@@ -107,7 +107,7 @@ def _build_task_pool(scope: Scope, types: Types, name: str, table: TaskTable) ->
         stock=stock,
         state=state,
         names=names,
-        handle=f"{stem.pascal}TaskHandle",
+        handle=stem.task.handle,
         agents=agents,
         max_agents="GFI_MAX_OBJECTS"
         if table.max_agents == "unlimited"
