@@ -1,0 +1,18 @@
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ${GFGEN_HAS_LTO})
+gfgen_add_library(worlds SCHEMA schema.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/generated")
+add_executable(bench_state state.cpp)
+target_link_libraries(bench_state PRIVATE worlds peers)
+
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+find_library(XXHASH_LIBRARY xxhash)
+if(XXHASH_INCLUDE_DIR AND XXHASH_LIBRARY)
+  target_compile_definitions(bench_state PRIVATE HAVE_XXHASH)
+  target_include_directories(bench_state SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+  target_link_libraries(bench_state PRIVATE "${XXHASH_LIBRARY}")
+  # On x86, the library may also have a form that picks its instructions at run time.
+  include(CheckLibraryExists)
+  check_library_exists("${XXHASH_LIBRARY}" XXH3_64bits_dispatch "" XXHASH_HAS_DISPATCH)
+  if(XXHASH_HAS_DISPATCH)
+    target_compile_definitions(bench_state PRIVATE HAVE_XXHASH_DISPATCH)
+  endif()
+endif()
