@@ -5,7 +5,8 @@ import textwrap
 
 WIDTH = 100
 
-_LONG_LINE = re.compile(rf"^.{{{WIDTH + 1},}}", re.MULTILINE)
+# The last line of a macro has no backslash of its own, and must stay whole too.
+_LONG_LINE = re.compile(rf"^(?<!\\\n).{{{WIDTH + 1},}}", re.MULTILINE)
 _PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|/\*.*|[(){}]|, | && | \|\| ')
 _COMMENT = re.compile(r"( *)(/\*\*? | \* )(.*?)( \*/)?")
 
