@@ -30,6 +30,7 @@ def lives(model: Model) -> list[Life]:
         found.append(Life(pools.names.type, "GfPoolConfig", pools.names))
     found += [Life(cache.names.cache, "GfCacheConfig", cache.names) for cache in model.caches]
     found += [Life(kind.names.tasks, "GfTasksConfig", kind.names) for kind in model.tasks]
+    found += [Life(state.names.type, "GfStateConfig", state.names) for state in model.state]
     return found
 
 

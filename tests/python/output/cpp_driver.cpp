@@ -187,6 +187,34 @@ void owned_destroys_what_is_left() {
     CHECK(finished == 2);
 }
 
+void a_state_is_owned_and_its_members_are_ranges() {
+    gfgen::Owned<World> world;
+    CHECK(world.result() == GF_OK && world->tick == 7);
+    for (int id : {1, 2, 4}) {
+        range_acquire(&world->ranges)->id = id;
+    }
+    get_bat(&world->enemies)->id = 8;
+    auto sum = [&] {
+        int total = 0;
+        for (const Range &range : gfgen::each(world->ranges)) {
+            total += range.id;
+        }
+        for (const Enemy &enemy : gfgen::each(world->enemies)) {
+            total += enemy.id;
+        }
+        return total;
+    };
+    WorldSnapshot before{};
+    CHECK(world_snapshot(world.get(), &before) == GF_OK);
+    Range &first = *gfgen::each(world->ranges).begin();
+    RangeHandle handle = range_handle(&world->ranges, &first);
+    range_release_later(&world->ranges, &first);
+    CHECK(sum() == 14 && world_flush(world.get()) == GF_OK);
+    CHECK(world_restore(world.get(), &before) == GF_OK && sum() == 15);
+    CHECK(range_handle(&world->ranges, &*gfgen::each(world->ranges).begin()) == handle);
+    world_snapshot_destroy(&before);
+}
+
 } // namespace
 
 GfStart buff_agent_start(BuffAgent *, BuffTask *) {
@@ -210,5 +238,7 @@ int main() {
     reports_a_failed_init<GamePools>();
     reports_a_failed_init<EnemyCache>();
     reports_a_failed_init<BuffTasks>();
+    reports_a_failed_init<World>();
     owned_destroys_what_is_left();
+    a_state_is_owned_and_its_members_are_ranges();
 }

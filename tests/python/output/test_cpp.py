@@ -1,10 +1,11 @@
 """`cpp = true`: NAME.hpp."""
 
+import re
 from pathlib import Path
 
 import pytest
 
-from harness import SANITIZERS, WARNINGS, check, generate, gfgen, run, write
+from harness import CC, ROOT, SANITIZERS, WARNINGS, check, generate, gfgen, run, write
 from projects import CHECKOUT, SCHEMA, CMakeProject, needs, stamps
 
 CPP = "[project]\ncpp = true\n"
@@ -36,6 +37,10 @@ id = "i32"
 id = "i32"
 [task.Buff]
 hooks = ["finish"]
+[state.World.fields]
+tick = { type = "u32", default = 7 }
+ranges = "pool<Range>"
+enemies = "cache<Enemy>"
 """
 STRICT = [*WARNINGS, "-fno-exceptions", "-fno-rtti"]
 pytestmark = needs("g++")
@@ -113,6 +118,19 @@ def test_two_schemas_share_one_runtime(tmp_path):
     gfgen::Owned<ItemPool> items;
     """
     assert compile_text(text, tmp_path / "one", tmp_path / "two").stderr == ""
+
+
+def test_the_manuals_program_prints_what_it_says(tmp_path):
+    page = (ROOT / "docs/cpp.md").read_text(encoding="utf-8")
+    schema, program, printed = (
+        "".join(re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
+        for language in ("toml", "cpp", "text")
+    )
+    output = generate(tmp_path, schema, "schema")
+    check([CC, "-std=c11", "-c", *output.glob("*.c")], cwd=tmp_path)
+    sources = [write(tmp_path / "main.cpp", program), *tmp_path.glob("*.o")]
+    check(["g++", "-std=c++17", *STRICT, f"-I{output}", *sources], cwd=tmp_path)
+    assert check([tmp_path / "a.out"]) == printed
 
 
 @needs("cmake", "ninja")

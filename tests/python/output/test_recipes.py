@@ -6,7 +6,17 @@ import shlex
 import pytest
 
 from harness import ROOT, check, gfgen, run, write
-from projects import MAIN, SCHEMA, contents, gfgen_command, needs, replace, stamps, without_python
+from projects import (
+    MAIN,
+    SCHEMA,
+    SINGLE,
+    contents,
+    gfgen_command,
+    needs,
+    replace,
+    stamps,
+    without_python,
+)
 
 NAMED = f'[project]\nname = "game"{SCHEMA}'
 
@@ -50,6 +60,12 @@ def test_a_recipe_follows_the_schema(tmp_path, game, language, file, commands):
         check(make, cwd=game, env=environment)
         return check([game / "build/game"])
 
+    def errors():
+        done = run(make, cwd=game, env=environment)
+        assert done.returncode != 0
+        logs = "".join(log.read_text() for log in game.glob("build/meson-logs/meson-log.txt"))
+        return done.stdout + done.stderr + logs
+
     check(setup, cwd=game, env=environment)
     assert play() == "10"
     built = stamps(game)["build/game"]
@@ -62,9 +78,21 @@ def test_a_recipe_follows_the_schema(tmp_path, game, language, file, commands):
     write(game / "schema.toml", NAMED.replace("10", "7"))
     assert play() == "7"
 
+    # So does each change of form. An included file can be added, edited and removed.
+    write(game / "parts/my bullets.toml", SCHEMA)
+    write(game / "schema.toml", f'{SINGLE}name = "game"\ninclude = ["parts/my bullets.toml"]')
+    assert play() == "10"
+    assert stamps(game / "generated").keys() == {"game.h", "game.c"}
+    replace(game / "parts/my bullets.toml", "10", "3")
+    assert play() == "3"
+    (game / "parts/my bullets.toml").unlink()
+    assert "cannot include" in errors()
+    write(game / "schema.toml", NAMED.replace("10", "7"))
+    assert play() == "7"
+
     code = contents(game / "generated")
     replace(game / "schema.toml", "i32", "i33")
-    assert run(make, cwd=game, env=environment).returncode != 0
+    assert "unknown type 'i33'" in errors()
     write(game / "schema.toml", NAMED.replace("10", "7"))
     check(clean, cwd=game, env=environment)
     assert not (game / "build/game").exists()
@@ -84,5 +112,9 @@ def test_the_pre_commit_hooks(game):
     found = re.findall(r"id: (\S+).*?entry: gfgen(.*?)\n  args: \[(.*?)\]", text, re.DOTALL)
     hooks = {name: f"{flags} {arguments}".split() for name, flags, arguments in found}
     assert re.search(r"id: (\S+)", recipe("yaml"))[1] in hooks
-    order = ["gfgen-check", "gfgen", "gfgen-check"]
-    assert [gfgen(*hooks[name], cwd=game).returncode for name in order] == [1, 0, 0]
+    assert text.count("always_run: true") == len(hooks)  # An included file may have any name.
+    write(game / "schema.toml", '[project]\ninclude = ["bullets.toml"]')
+    for bullets in (SCHEMA, SCHEMA.replace("10", "25")):
+        write(game / "bullets.toml", bullets)
+        order = ["gfgen-check", "gfgen", "gfgen-check"]
+        assert [gfgen(*hooks[name], cwd=game).returncode for name in order] == [1, 0, 0]

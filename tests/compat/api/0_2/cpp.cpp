@@ -6,7 +6,8 @@ GfStart ar_buff_agent_start(ArBuffAgent *, ArBuffTask *) {
     return GF_START_DONE;
 }
 
-void ar_buff_agent_update(ArBuffAgent *, ArBuffTask *, float, float) {}
+void ar_buff_agent_update(ArBuffAgent *, ArBuffTask *, float, float) {
+}
 
 int main() {
     gfgen::Owned<ArUnitPool>::Config config{};
@@ -15,7 +16,9 @@ int main() {
     gfgen::Owned<ArCppPools> pools(&config);
     gfgen::Owned<ArEnemyCache> enemies;
     gfgen::Owned<ArBuffTasks> buffs(nullptr);
-    if (units.result() || pools.result() || enemies.result() || buffs.result()) {
+    gfgen::Owned<ArWorld> world;
+    if (world.result() || world->tick || units.result() || pools.result() || enemies.result() ||
+        buffs.result()) {
         return 1;
     }
 
