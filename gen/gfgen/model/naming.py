@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gfgen.errors import quote
@@ -95,6 +96,11 @@ class Namer:
         self._macros: set[str] = set()
         self._reported: set[frozenset[str | int]] = set()
         self._offers: list[_Offer] = []
+        self._reasons: dict[str, str] = {}
+
+    def reserve(self, names: Iterable[str], reason: str) -> None:
+        """Refuses more names, for a schema that uses the feature that needs them."""
+        self._reasons |= dict.fromkeys(names, reason)
 
     def stem(self, name: str) -> Stem:
         pascal = name if name[:1].isupper() else pascal_case(name)
@@ -128,7 +134,7 @@ class Namer:
 
         `macro` marks a macro without arguments, which a field's name must avoid too.
         """
-        reason = why_not_global(c_name)
+        reason = why_not_global(c_name) or self._reasons.get(c_name)
         if reason:
             message = f"the C name {quote(c_name)} {reason}; rename {_describe(owner)}"
             self._report_once(owner, message, owner)

@@ -8,6 +8,8 @@ _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="u
 _WORDS = {key: frozenset(text.split()) for key, text in _LISTS.items()}
 KEYWORDS = _WORDS["keywords"]
 COMMON_MACROS = _WORDS["common_macros"]
+STATE_LOCALS = _WORDS["state_locals"]
+POSIX_NAMES = _WORDS["posix"]
 SYSTEM_HEADERS = _WORDS["system_headers"]
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -39,9 +41,9 @@ def why_not_member(name: str) -> str | None:
     return None
 
 
-def why_not_foreign(c_name: str) -> str | None:
+def why_not_foreign(c_name: str, *, has_state: bool) -> str | None:
     """Why generated code cannot use a type of the game's that has this name, if it cannot."""
-    if _is_local(c_name):
+    if _is_local(c_name) or (has_state and c_name in STATE_LOCALS):
         return "is a variable in generated code"
     return why_not_member(re.sub(r"^(struct|union|enum) ", "", c_name))
 

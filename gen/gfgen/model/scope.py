@@ -23,6 +23,7 @@ from gfgen.model.field_types import (
 )
 from gfgen.model.naming import Namer, Stem, snake_case
 from gfgen.model.project import project_name
+from gfgen.model.reserved import POSIX_NAMES, STATE_LOCALS
 from gfgen.schema.positions import KeyPath
 from gfgen.schema.source import Schema
 from gfgen.schema.type_syntax import MAX_TYPE_DEPTH, BadTypeError, TypeSyntax, parse_type
@@ -51,6 +52,10 @@ class Scope:
         self.document = schema.document
         self.diagnostics = schema.diagnostics
         self.namer = namer
+        if schema.document.project.output == "single":
+            namer.reserve(POSIX_NAMES, "belongs to the system's headers, which NAME.c includes")
+        if schema.document.state:
+            namer.reserve(STATE_LOCALS, "is a variable in a state's code")
         self.constants = build_constants(schema, namer)
         self.declared: dict[str, FieldType] = {}
         self.collections: dict[str, tuple[Collection, KeyPath]] = {}  # By C name, with first use.

@@ -70,7 +70,7 @@ def _c_name(scope: Scope, name: str, table: TypeTable) -> str:
         is_spelt = table.c_name is None or scope.namer.check_spelling(c_name, path)
         return scope.namer.claim(c_name, path) if is_spelt else name
     c_name = name if table.c_name is None else table.c_name
-    if reason := why_not_foreign(c_name):
+    if reason := why_not_foreign(c_name, has_state=bool(scope.document.state)):
         scope.error(path, f"the C name {quote(c_name)} {reason}")
     scope.namer.note_foreign(c_name.split(" ")[-1], path)
     return c_name
