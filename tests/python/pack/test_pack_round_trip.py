@@ -106,8 +106,10 @@ def test_the_loader_finds_every_name_that_pack_finds(tmp_path, capsys, run_progr
     for number, (file, written) in enumerate(names):
         files[f"{file}/{file}.json"] = {"id": number}
         files[f"{number}.json"] = {"next": f"{written}\\{written}"}
+        literal = "".join(f"\\{byte:03o}" for byte in f"{written}/{written}".encode())
         body.append(f'N *n{number} = n_load(&content, "{number}");')
         body.append(f"CHECK(n{number} && n{number}->next->id == {number});")
+        body.append(f'CHECK(n_load(&content, "{literal}") == n{number}->next);')
     pack(tmp_path, files, schema=schema)
     assert capsys.readouterr().err == ""
     main = write(tmp_path / "main.c", MAIN.format(body="\n".join(body)))
