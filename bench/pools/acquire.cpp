@@ -8,7 +8,7 @@ namespace {
 constexpr int ROUNDS = 200;
 constexpr size_t CHURN_BATCH = 64;
 
-template <class Pool> inline typename Pool::Ref spawn(Pool &pool) {
+template <class Pool> ADAPTER typename Pool::Ref spawn(Pool &pool) {
     auto ref = pool.acquire();
     auto *object = pool.get(ref);
     object->hits = 1;
@@ -16,7 +16,7 @@ template <class Pool> inline typename Pool::Ref spawn(Pool &pool) {
     return ref;
 }
 
-template <class Pool> inline void despawn(Pool &pool, typename Pool::Ref ref) {
+template <class Pool> ADAPTER void despawn(Pool &pool, typename Pool::Ref ref) {
     pool.release(ref);
     bench::touch(&pool);
 }

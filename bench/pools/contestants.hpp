@@ -23,6 +23,9 @@
 #include <foonathan/memory/memory_pool.hpp>
 #endif
 
+// An adapter must add no call of its own to any contestant.
+#define ADAPTER [[gnu::always_inline]] inline
+
 using Object = Stable;
 static_assert(sizeof(Object) == 64);
 
@@ -55,10 +58,10 @@ struct GfStable : ByPointer<Stable> {
     ~GfStable() {
         stable_pool_destroy(&pool);
     }
-    Ref acquire() {
+    ADAPTER Ref acquire() {
         return stable_acquire(&pool);
     }
-    void release(Ref object) {
+    ADAPTER void release(Ref object) {
         stable_release(&pool, object);
     }
     StableHandle handle(Ref object) const {
@@ -86,10 +89,10 @@ struct GfCompact : ByPointer<Compact> {
     ~GfCompact() {
         compact_pool_destroy(&pool);
     }
-    Ref acquire() {
+    ADAPTER Ref acquire() {
         return compact_acquire(&pool);
     }
-    void release(Ref object) {
+    ADAPTER void release(Ref object) {
         compact_release(&pool, object);
     }
     CompactHandle handle(Ref object) const {
@@ -122,10 +125,10 @@ struct GfCache : ByPointer<Cached> {
     ~GfCache() {
         cached_cache_destroy(&cache);
     }
-    [[gnu::always_inline]] Ref acquire() {
+    ADAPTER Ref acquire() {
         return cached_cache_get_by_id(&cache, id);
     }
-    [[gnu::always_inline]] void release(Ref object) {
+    ADAPTER void release(Ref object) {
         cached_cache_put(&cache, object);
     }
     CachedHandle handle(Ref object) const {
@@ -157,13 +160,13 @@ struct GfSoa {
     ~GfSoa() {
         row_pool_destroy(&pool);
     }
-    Ref acquire() {
+    ADAPTER Ref acquire() {
         return row_acquire(&pool);
     }
     Hits *get(Ref handle) {
         return reinterpret_cast<Hits *>(&row_columns(&pool).hits[row_index(&pool, handle)]);
     }
-    void release(Ref handle) {
+    ADAPTER void release(Ref handle) {
         row_release_handle(&pool, handle);
     }
     size_t bytes() const {
@@ -193,13 +196,13 @@ struct BareGenerations : ByPointer<Object> {
         std::memcpy(object, &top, sizeof(void *));
         top = object;
     }
-    Ref acquire() {
+    ADAPTER Ref acquire() {
         Object *object = top;
         std::memcpy(&top, object, sizeof(void *));
         generations[object - objects]++;
         return zeroed(object);
     }
-    void release(Ref object) {
+    ADAPTER void release(Ref object) {
         size_t index = static_cast<size_t>(object - objects);
         if (GFI_LIKELY(index < count && (generations[index] & 1))) {
             generations[index]++;
@@ -212,10 +215,10 @@ struct Heap : ByPointer<Object> {
     bench::Malloc heap;
     explicit Heap(bench::Malloc which) : heap(which) {
     }
-    Ref acquire() {
+    ADAPTER Ref acquire() {
         return zeroed(heap.alloc(sizeof(Object)));
     }
-    void release(Ref object) {
+    ADAPTER void release(Ref object) {
         heap.free(object);
     }
 };
@@ -228,10 +231,10 @@ struct MimallocHeap : ByPointer<Object> {
     void *heap = find<void *(*)()>("mi_heap_new")();
     void *(*alloc)(void *, size_t) = find<void *(*)(void *, size_t)>("mi_heap_malloc_small");
     void (*free)(void *) = find<void (*)(void *)>("mi_free");
-    Ref acquire() {
+    ADAPTER Ref acquire() {
         return zeroed(alloc(heap, sizeof(Object)));
     }
-    void release(Ref object) {
+    ADAPTER void release(Ref object) {
         free(object);
     }
 };
@@ -252,10 +255,10 @@ struct BoostPool : ByPointer<Object> {
     boost::pool<Blocks> pool;
     explicit BoostPool(size_t capacity) : pool(sizeof(Object), capacity) {
     }
-    Ref acquire() {
+    ADAPTER Ref acquire() {
         return zeroed(pool.malloc());
     }
-    void release(Ref object) {
+    ADAPTER void release(Ref object) {
         pool.free(object);
     }
 };
@@ -266,10 +269,10 @@ struct Foonathan : ByPointer<Object> {
     foonathan::memory::memory_pool<> pool;
     explicit Foonathan(size_t capacity) : pool(sizeof(Object), (capacity + 64) * sizeof(Object)) {
     }
-    Ref acquire() {
+    ADAPTER Ref acquire() {
         return zeroed(pool.allocate_node());
     }
-    void release(Ref object) {
+    ADAPTER void release(Ref object) {
         pool.deallocate_node(object);
     }
 };
@@ -282,13 +285,13 @@ struct Colony {
     explicit Colony(size_t capacity) {
         colony.reserve(capacity);
     }
-    Ref acquire() {
+    ADAPTER Ref acquire() {
         return colony.emplace();
     }
     Object *get(Ref object) {
         return &*object;
     }
-    void release(Ref object) {
+    ADAPTER void release(Ref object) {
         colony.erase(object);
     }
     template <class Step> void each(Step step) {
@@ -307,7 +310,7 @@ struct Entt {
     explicit Entt(size_t capacity) {
         objects.reserve(capacity);
     }
-    Ref acquire() {
+    ADAPTER Ref acquire() {
         Ref entity = registry.create();
         objects.emplace(entity);
         return entity;
@@ -315,7 +318,7 @@ struct Entt {
     Object *get(Ref entity) {
         return &objects.get(entity);
     }
-    void release(Ref entity) {
+    ADAPTER void release(Ref entity) {
         registry.destroy(entity);
     }
     template <class Step> void each(Step step) {

@@ -453,7 +453,7 @@ GfResult gfi_cache_add(GfiCache *cache, const char *name, const GfiCacheDesc *de
     size_t align = cache->type->slot.align > _Alignof(GfiNamedPool) ? cache->type->slot.align
                                                                     : _Alignof(GfiNamedPool);
     size_t length = strlen(name);
-    size_t prefab_at = (sizeof(GfiNamedPool) + align - 1) / align * align;
+    size_t prefab_at = gfi_prefab_offset(cache->type->slot.align);
     size_t name_at = prefab_at + cache->type->slot.stride;
     size_t bytes = name_at + length + 1;
     char *block = gfi_find_gap(cache) ? gfi_alloc(host, bytes, align) : NULL;

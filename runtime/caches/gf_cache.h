@@ -157,6 +157,15 @@ GFI_INLINE GfiNamedPool *gfi_cache_owner(const GfiCache *cache, size_t index) {
     return cache->pools[cache->slab.free[index]];
 }
 
+GFI_INLINE size_t gfi_prefab_offset(size_t align) {
+    return (sizeof(GfiNamedPool) + align - 1) / align * align;
+}
+
+/* The same as `pool->prefab`, with no load. */
+GFI_INLINE const void *gfi_cache_prefab(const GfiNamedPool *pool, size_t align) {
+    return (const char *)pool + gfi_prefab_offset(align);
+}
+
 /* Makes an idle or a new object live. No object if it cannot, or if `pool` is NULL. */
 GFI_INLINE GfiSlot gfi_cache_take(GfiCache *cache, GfiNamedPool *pool, size_t stride) {
     GfiSlab *slab = &cache->slab;

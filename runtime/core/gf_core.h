@@ -109,6 +109,14 @@ typedef void (*GfReportFn)(void *context, GfResult code, const char *message);
 #define GFI_NAN (GFI_INFINITY * 0.0f)
 #endif
 
+/* For a generated call that is just too long for compilers to inline, and much faster if they do.
+ */
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define GFI_HOT GFI_INLINE
+#else
+#define GFI_HOT static inline
+#endif
+
 #if defined(__MINGW32__) && !defined(__clang__)
 #define GFI_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
 #elif defined(__GNUC__) || defined(__clang__)

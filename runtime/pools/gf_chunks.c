@@ -49,15 +49,3 @@ uint32_t gfi_chunks_idle(const GfiChunks *chunks) {
     }
     return idle;
 }
-
-size_t gfi_chunks_find(const GfiChunks *chunks, const GfiSlab *slab, const void *object) {
-    for (uint32_t left = gfi_atomic_load(&chunks->published); left; left &= left - 1) {
-        size_t number = gfi_lowest_bit(left), stride = slab->type->stride;
-        const GfiChunk *chunk = &chunks->each[number];
-        uintptr_t distance = (uintptr_t)object - (uintptr_t)chunk->objects;
-        if (distance < chunk->count * stride) {
-            return distance % stride ? GFI_NO_SLOT : number << GFI_OFFSET_BITS | distance / stride;
-        }
-    }
-    return GFI_NO_SLOT;
-}

@@ -36,8 +36,19 @@ void gfi_chunks_free(GfiChunks *chunks, GfiSlab *slab, uint32_t numbers);
 /* A bit for each chunk that trim may free. */
 uint32_t gfi_chunks_idle(const GfiChunks *chunks);
 
-/* The index of the slot at this address, live or not; or GFI_NO_SLOT. */
-size_t gfi_chunks_find(const GfiChunks *chunks, const GfiSlab *slab, const void *object);
+/* The index of the slot at this address, live or not; or GFI_NO_SLOT. The search starts with the
+ * last chunk, which has about half of the slots. */
+GFI_INLINE size_t gfi_chunks_find(const GfiChunks *chunks, const void *object, size_t stride) {
+    for (uint32_t left = gfi_atomic_load(&chunks->published); left;) {
+        size_t number = gfi_highest_bit(left);
+        size_t offset = gfi_strides_from(chunks->each[number].objects, object, stride);
+        if (offset < chunks->each[number].count) {
+            return number << GFI_OFFSET_BITS | offset;
+        }
+        left ^= UINT32_C(1) << number;
+    }
+    return GFI_NO_SLOT;
+}
 
 GFI_INLINE size_t gfi_chunk_offset(size_t index) {
     return index & (GFI_MAX_OBJECTS - 1);

@@ -20,42 +20,49 @@ GfResult gfi_compact_release_slowly(GfiSlab *slab, void *object);
 
 /* The word of `reusable` that holds the lowest free slot. There must be one. */
 GFI_INLINE size_t gfi_compact_lowest_word(GfiSlab *slab) {
-    while (GFI_UNLIKELY(!slab->summary[slab->lowest])) {
-        slab->lowest++;
+    size_t word = slab->lowest;
+    while (!slab->reusable[word]) {
+        size_t group = word / 64;
+        uint64_t words = slab->summary[group] &= ~gfi_bit(word);
+        while (GFI_UNLIKELY(!words)) {
+            words = slab->summary[++group];
+        }
+        slab->lowest = word = 64 * group + gfi_lowest_bit(words);
     }
-    return 64 * slab->lowest + gfi_lowest_bit(slab->summary[slab->lowest]);
+    return word;
 }
 
 /* Makes the lowest free slot live. */
 GFI_INLINE void *gfi_compact_issue(GfiSlab *slab, size_t stride) {
     size_t word = gfi_compact_lowest_word(slab);
-    uint64_t *summary = &slab->summary[slab->lowest];
     uint64_t bits = slab->reusable[word];
     size_t index = 64 * word + gfi_lowest_bit(bits);
     void *object = gfi_slab_object(slab, index, stride);
+    slab->reusable[word] = bits & (bits - 1);
     slab->free_count--;
     slab->generations[index]++;
-    bits &= bits - 1;
-    slab->reusable[word] = bits;
-    if (!bits) {
-        *summary &= *summary - 1;
-    }
     GFI_UNPOISON(object, stride);
     GF_TRACE_ACQUIRE(object, stride, slab->type->name);
     return object;
 }
 
 GFI_INLINE void *gfi_compact_acquire(GfiSlab *slab, size_t stride) {
-    return GFI_LIKELY(slab->free_count > slab->floor) ? gfi_compact_issue(slab, stride)
-                                                      : gfi_compact_acquire_slowly(slab);
+    if (GFI_LIKELY(slab->free_count > slab->floor)) {
+        return gfi_compact_issue(slab, stride);
+    }
+    GfiSlot slot;
+    bool has_word = slab->used % 64 != 0; /* The slow path starts each word of the bitmap. */
+    return has_word && gfi_slab_acquire_at_mark(slab, stride, &slot)
+               ? slot.object
+               : gfi_compact_acquire_slowly(slab);
 }
 
 GFI_INLINE void gfi_compact_offer(GfiSlab *slab, size_t index) {
-    size_t word = index / 64, group = word / 64;
+    size_t word = index / 64;
     slab->free_count++;
-    slab->lowest = group < slab->lowest ? group : slab->lowest;
+    slab->lowest = word < slab->lowest ? word : slab->lowest;
     slab->reusable[word] |= gfi_bit(index);
-    slab->summary[group] |= gfi_bit(word);
+    slab->summary[word / 64] |= gfi_bit(word);
 }
 
 /* Makes a withheld slot free. */

@@ -218,9 +218,8 @@ GfiSpan gfi_shared_scan(const GfiSlab *slab, size_t from, size_t end, uint64_t l
 }
 
 GfiCursor gfi_shared_after(GfiCursor cursor, const void *object, size_t stride) {
-    (void)stride;
     const GfiShared *shared = (const void *)cursor.slab;
-    size_t index = gfi_chunks_find(&shared->chunks, cursor.slab, object);
+    size_t index = gfi_chunks_find(&shared->chunks, object, stride);
     cursor.span_index = gfi_index_after(cursor.slab, object, index);
     return cursor;
 }
@@ -274,8 +273,7 @@ GfResult gfi_shared_release(GfiShared *shared, void *object, size_t stride) {
 }
 
 GfiHandle gfi_shared_handle(const GfiShared *shared, const void *object, size_t stride) {
-    (void)stride;
-    size_t index = gfi_chunks_find(&shared->chunks, &shared->slab, object);
+    size_t index = gfi_chunks_find(&shared->chunks, object, stride);
     uint32_t generation =
         index == GFI_NO_SLOT ? 0 : gfi_atomic_load(gfi_chunks_generation(&shared->chunks, index));
     if (generation & 1) {

@@ -73,7 +73,7 @@ GFI_INLINE GfResult gfi_shared_withdraw(GfiShared *shared, void *object, size_t 
     const GfiChunk *first = &shared->chunks.each[0];
     *index = gfi_strides_from(first->objects, object, stride);
     if (GFI_UNLIKELY(*index >= first->count) &&
-        (*index = gfi_chunks_find(&shared->chunks, slab, object)) == GFI_NO_SLOT) {
+        (*index = gfi_chunks_find(&shared->chunks, object, stride)) == GFI_NO_SLOT) {
         return gfi_slab_refuse_as(slab, GF_ERR_FOREIGN, object, "release");
     }
     uint32_t *generation = gfi_chunks_generation(&shared->chunks, *index);

@@ -135,8 +135,8 @@ static void gfi_map_block(GfiSlab *slab, size_t number) {
     for (size_t granule = (block.first + slab->lead) >> bits; granule <= last; granule++) {
         slab->directory[granule] = (uintptr_t)block.objects - block.first * stride;
     }
-    if (block.objects) {
-        GfiBlockMap *map = slab->map;
+    GfiBlockMap *map = slab->map;
+    if (map && block.objects) {
         size_t last_arc = gfi_map_arc(map, block.objects + (block.count - 1) * stride);
         size_t arc = gfi_map_arc(map, block.objects);
         for (; arc != last_arc; arc = (arc + 1) % sizeof map->arcs) {
@@ -162,14 +162,43 @@ static size_t gfi_slab_floor_over_holes(const GfiSlab *slab) {
     return depth;
 }
 
+static size_t gfi_slab_marked_in(const GfiSlab *slab, GfiBlock block) {
+    size_t count = slab->used > block.first && block.objects ? slab->used - block.first : 0;
+    return count < block.count ? count : block.count;
+}
+
+static void gfi_slab_close(GfiSlab *slab) {
+    slab->floor = slab->direct_floor = SIZE_MAX;
+    slab->mark_room = 0;
+}
+
+static GFI_NOINLINE void gfi_slab_set_mapped_limits(GfiSlab *slab) {
+    GfiBlockMap *map = slab->map;
+    slab->direct = 0;
+    slab->direct_floor = SIZE_MAX;
+    slab->floor = slab->holes ? gfi_slab_floor_over_holes(slab) : 0;
+    for (size_t number = 0; number < slab->block_count; number++) {
+        GfiBlock block = gfi_slab_block(slab, number);
+        map->marked[number] = slab->frozen ? 0 : gfi_slab_marked_in(slab, block);
+        if (block.first <= slab->used) {
+            slab->marked = &map->marked[number];
+            slab->mark_room = block.objects ? block.first + block.count : 0;
+        }
+    }
+}
+
 void gfi_slab_set_limits(GfiSlab *slab) {
-    bool is_closed = slab->clearing || slab->frozen;
-    slab->direct = slab->map ? 0 : slab->used;
-    slab->ceiling = slab->frozen ? 0 : slab->used;
-    slab->mark_room = is_closed || slab->holes ? 0 : slab->capacity;
-    slab->floor = is_closed ? SIZE_MAX : 0;
-    if (slab->holes && !is_closed) {
-        slab->floor = gfi_slab_floor_over_holes(slab);
+    if (slab->map) {
+        gfi_slab_set_mapped_limits(slab);
+    } else {
+        slab->direct = slab->used;
+        slab->floor = slab->direct_floor = 0;
+        slab->marked = &slab->direct;
+        slab->mark_room = slab->capacity;
+    }
+    if (GFI_UNLIKELY(slab->clearing | slab->frozen)) {
+        slab->direct = slab->frozen ? 0 : slab->direct;
+        gfi_slab_close(slab);
     }
 }
 
@@ -184,12 +213,12 @@ static void gfi_slab_remap(GfiSlab *slab) {
     if (map) {
         map->scale = gfi_map_best_scale(slab);
         memset(map->arcs, 0, sizeof map->arcs);
-        for (size_t number = 0; number < slab->block_count; number++) {
-            gfi_map_block(slab, number);
-        }
+    }
+    for (size_t number = 0; number < slab->block_count; number++) {
+        gfi_map_block(slab, number);
         /* Even if the clock is too coarse to tell two lives of a pool apart, a loop goes on only
          * where the blocks are the same. */
-        gfi_slab_disturb(slab, (uint32_t)((uintptr_t)map->objects[slab->block_count - 1] >> 4));
+        gfi_slab_disturb(slab, (uint32_t)((uintptr_t)gfi_slab_block(slab, number).objects >> 4));
     }
     gfi_slab_set_limits(slab);
 }
@@ -209,7 +238,7 @@ static GfiArrayPlan gfi_plan_arrays(const GfiSlab *slab, size_t room) {
     plan.summary = words * sizeof(uint64_t);
     plan.map = plan.summary + gfi_words_for(words) * sizeof(uint64_t);
     plan.directory = plan.map + (has_map ? sizeof(GfiBlockMap) : 0);
-    plan.generations = plan.directory + (has_map ? granules * sizeof(uintptr_t) : 0);
+    plan.generations = plan.directory + granules * sizeof(uintptr_t);
     plan.free = plan.generations + room * sizeof(uint32_t);
     plan.deferred = plan.free + (slab->kind == GFI_SLAB_NUMBERS ? room * sizeof(uint32_t) : 0);
     plan.births = plan.deferred + (slab->type->deferred ? room * sizeof(uint32_t) : 0);
@@ -249,6 +278,7 @@ static bool gfi_move_arrays(GfiSlab *slab, size_t room) {
     slab->generations = gfi_moved_array(arrays + plan.generations, slab->generations,
                                         slab->touched * sizeof(uint32_t));
     if (slab->kind == GFI_SLAB_NUMBERS) {
+        memset(arrays + plan.free, 0, plan.deferred - plan.free); /* A release reads it. */
         slab->free = gfi_moved_array(arrays + plan.free, slab->free, numbers);
     } else {
         slab->reusable = gfi_moved_array(arrays, slab->reusable, words * sizeof(uint64_t));
@@ -264,7 +294,7 @@ static bool gfi_move_arrays(GfiSlab *slab, size_t room) {
     }
     bool has_map = plan.directory != plan.map;
     slab->map = has_map ? gfi_moved_map(slab, (void *)(arrays + plan.map)) : NULL;
-    slab->directory = has_map ? (void *)(arrays + plan.directory) : NULL;
+    slab->directory = (void *)(arrays + plan.directory);
     gfi_free_arrays(slab);
     slab->arrays = arrays;
     slab->room = room;
@@ -325,8 +355,7 @@ GfResult gfi_slab_init(GfiSlab *slab, const GfiPoolType *type, const GfPoolConfi
         gfi_slab_destroy(slab);
         return GF_ERR_OUT_OF_MEMORY;
     }
-    gfi_slab_disturb(slab, (uint32_t)((uintptr_t)slab->objects >> 4));
-    gfi_slab_set_limits(slab);
+    gfi_slab_remap(slab);
     return GF_OK;
 }
 
@@ -455,6 +484,7 @@ GfResult gfi_slab_reserve(GfiSlab *slab, size_t spare) {
 
 static GFI_NOINLINE bool gfi_slab_make_room_at_mark(GfiSlab *slab) {
     if (slab->used < slab->capacity) {
+        gfi_slab_set_limits(slab); /* The mark may have come to another block. */
         return gfi_slab_reach(slab, slab->used);
     }
     if (!gfi_slab_may_acquire(slab)) {
@@ -468,8 +498,7 @@ static GFI_NOINLINE bool gfi_slab_make_room_at_mark(GfiSlab *slab) {
 GfiSlot gfi_slab_extend(GfiSlab *slab) {
     while (GFI_LIKELY(slab->used < slab->mark_room) || gfi_slab_make_room_at_mark(slab)) {
         size_t index = slab->used++;
-        slab->ceiling++;
-        slab->direct += !slab->map;
+        ++*slab->marked;
         slab->withheld++;
         if (GFI_UNLIKELY(index % 64 == 0) && slab->kind == GFI_SLAB_BITS) {
             slab->reusable[index / 64] = 0;
@@ -544,7 +573,7 @@ GfResult gfi_slab_begin_clear(GfiSlab *slab) {
     GfResult result = gfi_slab_check_idle(slab, "clear or destroy the pool");
     if (result == GF_OK) {
         slab->clearing = true;
-        gfi_slab_set_limits(slab);
+        gfi_slab_close(slab);
     }
     return result;
 }
@@ -557,11 +586,7 @@ void gfi_slab_end_clear(GfiSlab *slab) {
     }
     for (size_t number = 0; GFI_POISONING && number < slab->block_count; number++) {
         GfiBlock block = gfi_slab_block(slab, number);
-        if (block.objects && block.first < slab->used) {
-            size_t count = slab->used - block.first;
-            count = count < block.count ? count : block.count;
-            GFI_POISON(block.objects, count * slab->type->stride);
-        }
+        GFI_POISON(block.objects, gfi_slab_marked_in(slab, block) * slab->type->stride);
     }
     slab->changes += gfi_slab_live(slab);
     slab->used = slab->free_count = slab->withheld = slab->lowest = 0;

@@ -9,6 +9,8 @@
  * With one block, a slot and its address follow from each other by arithmetic. With more, a
  * directory gives a slot's address, and a map gives an address's block.
  *
+ * The mark parts the slots that have been used since the last clear from those that have not.
+ *
  * Inline functions take the stride so that it is a constant in generated code. */
 #ifndef GF_SLAB_H
 #define GF_SLAB_H
@@ -40,6 +42,7 @@ typedef struct GfiBlockMap {
     char *objects[GFI_MAX_BLOCKS];
     size_t firsts[GFI_MAX_BLOCKS];
     size_t counts[GFI_MAX_BLOCKS];
+    size_t marked[GFI_MAX_BLOCKS]; /* Slots under the mark; none in a hole, or while frozen. */
     uint8_t arcs[1 << GFI_MAP_BITS];
 } GfiBlockMap;
 
@@ -64,15 +67,17 @@ typedef struct GfiSlab {
 
     /* GFI_SLAB_BITS. These follow from the generations, and mean nothing past the mark. */
     uint64_t *reusable; /* A bit for each free slot. */
-    uint64_t *summary;  /* A bit for each word of `reusable` that is not 0. */
-    size_t lowest;      /* Every word of `summary` below this one is 0. */
+    uint64_t
+        *summary;  /* A bit for each word of `reusable` that is not 0, and for some that were. */
+    size_t lowest; /* Every word of `reusable` below this one is 0. */
 
     /* What the inline paths test in place of flags. Each is set so as to send them to a slow path
      * when they must not go on. */
-    size_t direct;    /* The mark, or 0 if there is a map. */
-    size_t ceiling;   /* The mark, or 0 while frozen. */
-    size_t floor;     /* An acquire needs more free slots than this. */
-    size_t mark_room; /* The capacity, or 0 if the mark cannot simply move. */
+    size_t direct;       /* The mark, or 0 if there is a map or the slab is frozen. */
+    size_t floor;        /* An acquire needs more free slots than this. */
+    size_t direct_floor; /* The same, but out of reach if there is a map. */
+    size_t mark_room;    /* The end of the mark's block, or 0 if the mark cannot simply move. */
+    size_t *marked;      /* What moves with the mark: `direct`, or its block's count in the map. */
 
     /* Where the objects are. */
     char *objects; /* The first block. */
@@ -192,6 +197,19 @@ GFI_INLINE unsigned gfi_lowest_bit(uint64_t bits) {
             position += width;
             bits >>= width;
         }
+    }
+    return position;
+#endif
+}
+
+/* `bits` is not 0. */
+GFI_INLINE unsigned gfi_highest_bit(uint32_t bits) {
+#if defined(__GNUC__) || defined(__clang__)
+    return 31 - (unsigned)__builtin_clz(bits);
+#else
+    unsigned position = 0;
+    while (bits >>= 1) {
+        position++;
     }
     return position;
 #endif
@@ -322,6 +340,44 @@ GFI_INLINE bool gfi_slab_reclaim(GfiSlab *slab, size_t index, size_t stride) {
     return true;
 }
 
+/* The peak moves only when the mark does, unless the mark moved while slots were withheld. */
+GFI_INLINE void gfi_slab_note_peak(GfiSlab *slab) {
+    size_t live = gfi_slab_live(slab);
+    if (live > slab->peak) {
+        slab->peak = live;
+    }
+}
+
+/* Moves the mark past one slot, which becomes live. False, with nothing changed, if a slot under
+ * the mark is free, and where only gfi_slab_extend can do it. */
+GFI_INLINE bool gfi_slab_acquire_at_mark(GfiSlab *slab, size_t stride, GfiSlot *slot) {
+    size_t index = slab->used;
+    if (GFI_UNLIKELY(slab->free_count || index >= slab->mark_room)) {
+        return false;
+    }
+    uint32_t generation = slab->fresh_generation + 1;
+    if (index == slab->touched) {
+        slab->touched++;
+    } else {
+        /* A clear leaves the generations of live slots odd. */
+        generation = (slab->generations[index] + 1) | 1;
+        if (GFI_UNLIKELY(generation == GFI_RETIRED + 1)) {
+            return false;
+        }
+    }
+    slab->generations[index] = generation;
+    slab->used = index + 1;
+    size_t live = index + 1 - slab->withheld;
+    slab->peak = live > slab->peak ? live : slab->peak;
+    ++*slab->marked;
+    slot->index = index;
+    slot->object = gfi_slab_mapped_object(slab, index, stride);
+    GFI_ASSUME(slot->object != NULL);
+    GFI_UNPOISON(slot->object, stride);
+    GF_TRACE_ACQUIRE(slot->object, stride, slab->type->name);
+    return true;
+}
+
 /* Makes running loops look at the slab again, for a change that they would not notice. */
 GFI_INLINE void gfi_slab_disturb(GfiSlab *slab, uint32_t salt) {
     uint64_t step = (uint64_t)(salt | 1) << 30;
@@ -337,15 +393,12 @@ GFI_INLINE bool gfi_slab_guess(const GfiSlab *slab, const void *object, size_t s
     const GfiBlockMap *map = slab->map;
     if (!map) {
         *index = gfi_strides_from(slab->objects, object, stride);
-    } else {
-        size_t number = map->arcs[gfi_map_arc(map, object)];
-        size_t offset = gfi_strides_from(map->objects[number], object, stride);
-        if (GFI_UNLIKELY(offset >= map->counts[number])) {
-            return false;
-        }
-        *index = map->firsts[number] + offset;
+        return GFI_LIKELY(*index < slab->direct);
     }
-    return GFI_LIKELY(*index < slab->ceiling);
+    size_t number = map->arcs[gfi_map_arc(map, object)];
+    size_t offset = gfi_strides_from(map->objects[number], object, stride);
+    *index = map->firsts[number] + offset;
+    return GFI_LIKELY(offset < map->marked[number]);
 }
 
 /* The whole of a release's check, and its step of the generation. False, with nothing changed, for
@@ -363,6 +416,7 @@ GFI_INLINE bool gfi_slab_end_life(GfiSlab *slab, void *object, size_t stride, si
     *generation = next;
     slab->changes++;
     GF_TRACE_RELEASE(object, slab->type->name);
+    GFI_PREFETCH(object); /* Its slot is soon acquired again, and then written to. */
     return true;
 }
 
@@ -427,14 +481,6 @@ GFI_INLINE void *gfi_slab_enter_hook(GfiSlab *slab) {
 
 GFI_INLINE void gfi_slab_leave_hook(GfiSlab *slab) {
     slab->hook_depth--;
-}
-
-/* The peak moves only when the mark does, unless the mark moved while slots were withheld. */
-GFI_INLINE void gfi_slab_note_peak(GfiSlab *slab) {
-    size_t live = gfi_slab_live(slab);
-    if (live > slab->peak) {
-        slab->peak = live;
-    }
 }
 
 GFI_END_C

@@ -1,5 +1,5 @@
-/* Runs one hot path a known number of times, for tests/python/pools/test_instruction_counts.py. Only what
- * runs inside `measure` is counted. */
+/* Runs one hot path a known number of times, for tests/python/pools/test_instruction_counts.py.
+ * Only what runs inside `measure` is counted. */
 #include <stdio.h>
 
 #include "counts.h"
@@ -92,6 +92,20 @@ static void clear(void) {
     compact_pool_clear(&pools.compact);
 }
 
+static void stable_refill(void) {
+    stable_pool_clear(&pools.stable);
+    for (size_t i = 0; i < COUNT; i++) {
+        touch(stable_acquire(&pools.stable));
+    }
+}
+
+static void compact_refill(void) {
+    compact_pool_clear(&pools.compact);
+    for (size_t i = 0; i < COUNT; i++) {
+        touch(compact_acquire(&pools.compact));
+    }
+}
+
 static void update(void) {
     job_tasks_update(&jobs, 0, 0);
 }
@@ -122,6 +136,8 @@ static const struct {
     {"stable_each", fill_pools, stable_each},
     {"compact_each", fill_pools, compact_each},
     {"clear", fill_pools, clear},
+    {"stable_refill", stable_refill, stable_refill},
+    {"compact_refill", compact_refill, compact_refill},
     {"tasks", run_tasks, run_tasks},
     {"agents", start_agents, update},
 };
@@ -131,9 +147,11 @@ __attribute__((noinline)) void measure(void (*run)(void)) {
     touch(NULL);
 }
 
+/* The arguments are a path, and "sized" or "grown". */
 int main(int argc, char **argv) {
-    GfCacheConfig cache_config = {.capacity = COUNT, .max_idle = COUNT};
-    if (argc != 2 || counts_pools_init(&pools, &(GfPoolConfig){.capacity = COUNT}) != GF_OK ||
+    size_t capacity = argc == 3 && strcmp(argv[2], "sized") == 0 ? COUNT : 0;
+    GfCacheConfig cache_config = {.capacity = capacity, .max_idle = COUNT};
+    if (argc != 3 || counts_pools_init(&pools, &(GfPoolConfig){.capacity = capacity}) != GF_OK ||
         cached_cache_init(&cache, &cache_config) != GF_OK ||
         cached_cache_add(&cache, "enemy", NULL) != GF_OK || job_tasks_init(&jobs, NULL) != GF_OK) {
         return 1;
