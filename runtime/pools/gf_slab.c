@@ -187,7 +187,7 @@ static GFI_NOINLINE void gfi_slab_set_mapped_limits(GfiSlab *slab) {
     }
 }
 
-void gfi_slab_set_limits(GfiSlab *slab) {
+GFI_INLINE void gfi_slab_open(GfiSlab *slab) {
     if (slab->map) {
         gfi_slab_set_mapped_limits(slab);
     } else {
@@ -196,7 +196,11 @@ void gfi_slab_set_limits(GfiSlab *slab) {
         slab->marked = &slab->direct;
         slab->mark_room = slab->capacity;
     }
-    if (GFI_UNLIKELY(slab->clearing | slab->frozen)) {
+}
+
+void gfi_slab_set_limits(GfiSlab *slab) {
+    gfi_slab_open(slab);
+    if (slab->clearing || slab->frozen) {
         slab->direct = slab->frozen ? 0 : slab->direct;
         gfi_slab_close(slab);
     }
@@ -569,6 +573,11 @@ void gfi_slab_trim(GfiSlab *slab) {
     slab->epoch++;
 }
 
+static void gfi_slab_end_loops(GfiSlab *slab) {
+    gfi_slab_disturb(slab, 1);
+    slab->life++;
+}
+
 GfResult gfi_slab_begin_clear(GfiSlab *slab) {
     GfResult result = gfi_slab_check_idle(slab, "clear or destroy the pool");
     if (result == GF_OK) {
@@ -591,13 +600,13 @@ void gfi_slab_end_clear(GfiSlab *slab) {
     slab->changes += gfi_slab_live(slab);
     slab->used = slab->free_count = slab->withheld = slab->lowest = 0;
     slab->clearing = false;
-    gfi_slab_settle(slab);
+    gfi_slab_open(slab);
+    gfi_slab_end_loops(slab);
 }
 
 void gfi_slab_settle(GfiSlab *slab) {
     gfi_slab_set_limits(slab);
-    gfi_slab_disturb(slab, 1);
-    slab->life++;
+    gfi_slab_end_loops(slab);
 }
 
 GfPoolStats gfi_slab_stats(const GfiSlab *slab) {

@@ -145,7 +145,8 @@ GfiSlot gfi_slab_extend(GfiSlab *slab);
  * free slots again. */
 void gfi_slab_trim(GfiSlab *slab);
 
-/* Between these two a pool runs its release hooks, while nothing can be acquired. */
+/* Between these two a pool runs its release hooks, while nothing can be acquired. Without
+ * hooks, a slab that is idle needs only the second. */
 GfResult gfi_slab_begin_clear(GfiSlab *slab);
 void gfi_slab_end_clear(GfiSlab *slab);
 

@@ -69,6 +69,8 @@ static void try_what_is_busy(Hook hook, Enemy *enemy) {
     assert_reported(GF_ERR_BUSY, "scene");
     enemy_cache_update(&cache, 1);
     assert_reported(GF_ERR_BUSY, "update");
+    assert_int_equal(enemy_cache_trim(&cache, NULL, 0), GF_ERR_BUSY);
+    assert_reported(GF_ERR_BUSY, "trim");
     enemy_cache_destroy(&cache);
     assert_reported(GF_ERR_BUSY, "destroy");
 }

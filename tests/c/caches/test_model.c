@@ -30,7 +30,7 @@ static struct Model {
     Object objects[2 * MAX_OBJECTS]; /* By number. */
     Object *being_put;
     float now;
-    bool updating;
+    bool updating, trimming;
     int depth;
     uint64_t seed;
 } model;
@@ -108,7 +108,7 @@ static void in_create(Object *object, Enemy *enemy) {
     Pool *pool = enemy->parent;
     bool fails = enemy->number == rig.failing_number;
     assert_true(pool->is_open && enemy->health == pool - model.pools);
-    assert_true(pool->is_prewarming || model.updating || pool->stats.idle == 0);
+    assert_true(pool->is_prewarming || model.updating || model.trimming || pool->stats.idle == 0);
     *object = (Object){IN_HOOK, pool, .enemy = enemy};
     meddle();
     pool->stats.created += !fails;
@@ -138,7 +138,7 @@ static void in_destroy(Object *object) {
     Pool *pool = object->pool;
     assert_int_equal(object->stage, IDLE);
     assert_true(!pool->is_open || pool->stats.idle > pool->desc.max_idle ||
-                (model.updating && has_expired(object)) ||
+                (model.updating && has_expired(object)) || model.trimming ||
                 (pool->is_prewarming && rig.heap.refuse_all));
     pool->stats.destroyed++;
     move(object, GONE);
@@ -164,9 +164,18 @@ static void check(void) {
         assert_null(enemy_cache_resolve(&cache, object->last_handle));
         live += object->stage == LIVE;
     }
+    Enemy *listed[2 * MAX_OBJECTS];
+    assert_int_equal(enemy_cache_list_live(&cache, listed, COUNT_OF(listed)), live);
     ENEMY_EACH(enemy, &cache) {
         assert_int_equal(model.objects[enemy->number].stage, LIVE);
-        visits++;
+        assert_ptr_equal(enemy, listed[visits++]);
+    }
+    if (live) {
+        size_t at = roll((uint32_t)live);
+        ENEMY_EACH_AFTER(enemy, listed[at], &cache) {
+            assert_ptr_equal(enemy, listed[++at]);
+        }
+        assert_int_equal(at, live - 1);
     }
     GfCacheStats all = enemy_cache_stats(&cache, NULL);
     assert_true(visits == live && all.live == live && all.idle == rig.existing - live);
@@ -190,6 +199,24 @@ static void end_scene(uint32_t scene) {
     assert_int_equal(enemy_cache_end_scene(&cache, scene), GF_OK);
 }
 
+/* Hooks may make more objects idle, so the counts are exact only if they keep still. */
+static void trim(size_t name, bool is_exact) {
+    size_t keep = roll(4), before[COUNT_OF(names)];
+    bool every_pool = !open_pool(name);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        before[i] = open_pool(i) ? open_pool(i)->stats.idle : 0;
+    }
+    model.trimming = true;
+    model.depth = is_exact ? MAX_DEPTH : 0;
+    assert_int_equal(enemy_cache_trim(&cache, every_pool ? NULL : names[name], keep), GF_OK);
+    model.depth = 0;
+    model.trimming = false;
+    for (size_t i = 0; is_exact && i < COUNT_OF(names); i++) {
+        bool is_cut = (every_pool || i == name) && before[i] > keep;
+        assert_int_equal(enemy_cache_stats(&cache, names[i]).idle, is_cut ? keep : before[i]);
+    }
+}
+
 static void step(void) {
     uint32_t choice = roll(100), name = roll(COUNT_OF(names));
     rig.heap.refuse_all = roll(8) == 0;
@@ -208,6 +235,8 @@ static void step(void) {
     } else if (choice < 14 && open_pool(name)) {
         rig.failing_number = rig.numbered + 1;
         get_from(name);
+    } else if (choice < 17) {
+        trim(name, roll(2));
     } else {
         use_at_random();
     }

@@ -89,6 +89,61 @@ static void idle_objects_expire_oldest_first(void **state) {
     assert_hooks("D2 ");
 }
 
+static void trim_destroys_the_oldest_idle_objects(void **state) {
+    (void)state;
+    add("orc", (EnemyCacheDesc){.prewarm = 3});
+    add("imp", (EnemyCacheDesc){.prewarm = 2, .expire_seconds = 2});
+    Enemy *live = get("orc");
+    assert_hooks("C1 C2 C3 C4 C5 G3 ");
+    assert_int_equal(enemy_cache_trim(&cache, "orc", 2), GF_OK);
+    assert_hooks("");
+    assert_int_equal(enemy_cache_trim(&cache, NULL, 1), GF_OK);
+    assert_hooks("D1 D4 ");
+    assert_int_equal(enemy_cache_trim(&cache, "orc", 0), GF_OK);
+    enemy_cache_update(&cache, 2);
+    put(live);
+    assert_hooks("D2 D5 P3 ");
+    assert_int_equal(enemy_cache_trim(&cache, "bat", 0), GF_ERR_NOT_FOUND);
+    assert_reported(GF_ERR_NOT_FOUND, "bat");
+}
+
+static void a_short_list_still_gives_the_total(void **state) {
+    (void)state;
+    add("orc", (EnemyCacheDesc){.prewarm = 3});
+    Enemy *last = get("orc"), *first = get("orc"), *listed[2] = {NULL, NULL};
+    assert_int_equal(enemy_cache_list_live(&cache, NULL, 0), 2);
+    assert_int_equal(enemy_cache_list_live(&cache, listed, 1), 2);
+    assert_true(listed[0] == first && !listed[1]);
+    ENEMY_EACH_AFTER(enemy, last, &cache) {
+        fail_msg("enemy %u is after the last", (unsigned)enemy->number);
+    }
+}
+
+static void get_orcs(int count) {
+    add("orc", plain);
+    while (count--) {
+        get("orc");
+    }
+}
+
+static void a_loop_ends_when_its_body_destroys_the_cache(void **state) {
+    (void)state;
+    for (int refill = 0; refill < 2; refill++) {
+        size_t visits = 0;
+        GfCacheConfig config = rig_config();
+        get_orcs(10);
+        ENEMY_EACH(enemy, &cache) {
+            visits++;
+            enemy_cache_destroy(&cache);
+            assert_int_equal(enemy_cache_init(&cache, &config), GF_OK);
+            if (refill) {
+                get_orcs(10);
+            }
+        }
+        assert_int_equal(visits, 1);
+    }
+}
+
 static void a_scene_ends_whole_and_starts_fresh(void **state) {
     (void)state;
     add("orc", (EnemyCacheDesc){.scene = 1, .prewarm = 2});
@@ -289,6 +344,9 @@ int main(void) {
         RIG_TEST(prewarming_only_creates_and_stops_at_max_idle),
         RIG_TEST(a_failed_create_gets_no_destroy),
         RIG_TEST(idle_objects_expire_oldest_first),
+        RIG_TEST(trim_destroys_the_oldest_idle_objects),
+        RIG_TEST(a_short_list_still_gives_the_total),
+        RIG_TEST(a_loop_ends_when_its_body_destroys_the_cache),
         RIG_TEST(a_scene_ends_whole_and_starts_fresh),
         RIG_TEST(a_handle_goes_stale_at_put),
         RIG_TEST(unknown_and_duplicate_names_are_reported),

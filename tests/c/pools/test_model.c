@@ -7,7 +7,7 @@ static struct Model {
     BulletHandle handles[MAX_LIVES]; /* All that were issued, by the bullet's id. */
     bool is_live[MAX_LIVES];
     uint32_t issued;
-    size_t live, peak;
+    size_t live, peak, refused;
     size_t other_bytes; /* Held by the other pools. */
     bool has_wound;
     uint64_t seed;
@@ -27,6 +27,7 @@ static void acquire(void) {
     assert_true(!spare || heap.requests == requests || model.has_wound);
     if (!bullet_handle_bits(handle)) {
         assert_true(heap.refuse_all && heap.requests > requests);
+        model.refused++;
         return;
     }
     assert_true(FIELD(bullet, handle, id) == 0 && FIELD(bullet, handle, damage) == 10);
@@ -106,10 +107,45 @@ static void iterate(void) {
     }
 }
 
+#ifndef LAYOUT_SOA
+/* A loop after one of the listed objects goes on in the list's order, whatever its body does. */
+static void iterate_after(void) {
+    static Bullet *listed[MAX_LIVES];
+    static uint32_t ids[MAX_LIVES];
+    bool seen[MAX_LIVES] = {false};
+    uint32_t count = (uint32_t)bullet_pool_list(&pools.bullet, listed, MAX_LIVES);
+    assert_int_equal(count, model.live);
+    if (!count) {
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        ids[i] = listed[i]->id;
+    }
+    uint32_t first = roll(count), next = first + 1;
+    uint32_t issued_before = model.issued, one_in = 1U << roll(10);
+    if (roll(2)) {
+        release(ids[first]);
+    }
+    BULLET_EACH_AFTER(bullet, listed[first], &pools.bullet) {
+        while (next < count && !model.is_live[ids[next]]) {
+            next++;
+        }
+        if (bullet->id < issued_before) {
+            assert_true(next < count && ids[next++] == bullet->id);
+        }
+        visit(bullet->id, seen, one_in);
+    }
+    for (; next < count; next++) {
+        assert_false(model.is_live[ids[next]]);
+    }
+}
+#endif
+
 static void check(void) {
     GfPoolStats stats = STATS(bullet);
     assert_int_equal(stats.live, model.live);
     assert_int_equal(stats.peak, model.peak);
+    assert_int_equal(stats.refused, model.refused);
     assert_int_equal(stats.acquired, model.issued);
     assert_int_equal(stats.released, model.issued - model.live);
     assert_int_equal(stats.live + stats.spare, stats.capacity);
@@ -133,6 +169,10 @@ static void step(bool may_wind) {
         for (uint32_t id = roll(model.issued); burst-- && id < model.issued; id++) {
             release(id);
         }
+#ifndef LAYOUT_SOA
+    } else if (choice < 66) {
+        iterate_after();
+#endif
     } else if (choice < 75) {
         iterate();
     } else if (choice < 93) {

@@ -108,6 +108,7 @@ static void a_pool_grows_to_exactly_its_limit(void **state) {
     while (CAN_SPAWN(mine)) {
     }
     assert_true(STATS(mine).live == 11 && STATS(mine).capacity == 11);
+    assert_int_equal(STATS(mine).refused, 1); /* A reserve is no acquire. */
     RELEASE(mine, first);
     assert_true(CAN_SPAWN(mine));
 }

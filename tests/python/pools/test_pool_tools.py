@@ -214,6 +214,54 @@ def test_no_write_to_a_released_object_does_harm(tmp_path, layout, size):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.parametrize("compiler", C_COMPILERS)
+def test_a_cache_checks_times_under_fast_math(tmp_path, compiler):
+    main = """
+        #include <assert.h>
+        #include "game.h"
+        static int reports;
+        static void count(void *context, GfResult code, const char *message) {
+            (void)context, (void)message;
+            reports += code == GF_ERR_INVALID_ARGUMENT;
+        }
+        static float from_bits(uint32_t bits) {
+            volatile uint32_t hidden = bits;
+            float seconds;
+            memcpy(&seconds, &(uint32_t){hidden}, sizeof seconds);
+            return seconds;
+        }
+        int main(void) {
+            const uint32_t infinity = 0x7F800000, minus_zero = 0x80000000;
+            const uint32_t bad[] = {0x7FC00000, 0xFFC00000, 0x7F800001, 0xFF800000, 0xBF800000};
+            EnemyCache cache;
+            enemy_cache_init(&cache, &(GfCacheConfig){.report = count});
+            EnemyCacheDesc desc = {.prewarm = 4};
+            for (int i = 0; i < 5; i++) {
+                enemy_cache_update(&cache, from_bits(bad[i]));
+                desc.expire_seconds = from_bits(bad[i]);
+                assert(enemy_cache_add(&cache, "bad", &desc) == GF_ERR_INVALID_ARGUMENT);
+            }
+            enemy_cache_update(&cache, from_bits(infinity));
+            enemy_cache_update(&cache, from_bits(minus_zero));
+            desc.expire_seconds = from_bits(infinity);
+            enemy_cache_add(&cache, "lasting", &desc);
+            desc.expire_seconds = 10;
+            enemy_cache_add(&cache, "brief", &desc);
+            enemy_cache_update(&cache, 0.016f);
+            assert(reports == 11 && enemy_cache_stats(&cache, NULL).idle == 8);
+            enemy_cache_update(&cache, 1e30f);
+            assert(enemy_cache_stats(&cache, "brief").idle == 0);
+            assert(enemy_cache_stats(&cache, "lasting").idle == 4);
+            enemy_cache_destroy(&cache);
+        }
+    """
+    generated = generate(tmp_path, "[type.Enemy]\n[cache.Enemy]")
+    sources = [write(tmp_path / "main.c", main), *generated.glob("*.c")]
+    flags = ["-std=c11", "-O2", "-ffast-math"]
+    check([compiler, *flags, f"-I{generated}", *sources, "-o", tmp_path / "program"])
+    check([tmp_path / "program"])
+
+
 def test_a_profiler_sees_one_release_for_each_acquire(tmp_path):
     header = """
         #include <stdio.h>
