@@ -3,9 +3,17 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from gfgen.model.field_types import FieldType, FixedArray, Optional, StructType, unwrapped
+from gfgen.model.field_types import (
+    FieldType,
+    FixedArray,
+    FixedString,
+    Optional,
+    StructType,
+    integer_of,
+    unwrapped,
+)
+from gfgen.model.holdings import holds_own, own_holders
 from gfgen.model.naming import CNames
-from gfgen.model.pools import is_array
 from gfgen.model.scope import Scope
 from gfgen.model.structs import Struct
 from gfgen.model.types import Types
@@ -42,7 +50,7 @@ _OFFERED = {
 class Copy:
     kind: ClassVar[str] = "copy"
     place: str
-    is_array: bool = False  # So C cannot assign it.
+    by_bytes: bool = False  # C cannot assign it.
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,7 @@ class CopyAround:
     kind: ClassVar[str] = "copy_around"
     place: str
     kept: tuple[str, ...]
+    kept_integers: tuple[str, ...]  # Any may be a bit-field, which has no address.
 
 
 @dataclass(frozen=True)
@@ -78,7 +87,7 @@ class Cache:
 
 class _Resetter:
     def __init__(self, structs: dict[str, Struct]) -> None:
-        self._structs = structs
+        self._structs, self._own = structs, own_holders(structs)
         self.copies: dict[str, int] = {}  # For each type that holds a `keep` field.
         for name, struct in structs.items():
             if any(field.keep or self._keeps(field.type) for field in struct.members):
@@ -94,7 +103,8 @@ class _Resetter:
         return 0
 
     def whole(self, struct: Struct) -> list[ResetStep]:
-        return self._struct("", struct, 1) if struct.type.spelling in self.copies else [Copy("")]
+        name = struct.type.spelling
+        return self._struct("", struct, 1) if name in self.copies else [Copy("", name in self._own)]
 
     def _value(self, place: str, field_type: FieldType, depth: int) -> list[ResetStep]:
         """`depth` is 1, plus the number of loops around the value."""
@@ -109,7 +119,8 @@ class _Resetter:
                     index = "i" if depth == 1 else f"i{depth}"
                     body = self._value(f"{place}[{index}]", inner, depth + 1)
                     return [ForItems(index, length, tuple(body))] if body else []
-        return [Copy(place, is_array(field_type))]
+        is_array = isinstance(unwrapped(field_type), FixedArray | FixedString)
+        return [Copy(place, is_array or holds_own(field_type, self._own))]
 
     def _struct(self, place: str, struct: Struct, depth: int) -> list[ResetStep]:
         fields = {f"{place}.{each.name}" if place else each.name: each for each in struct.members}
@@ -118,7 +129,9 @@ class _Resetter:
             fields = {
                 at: each for at, each in fields.items() if each.keep or self._keeps(each.type)
             }
-            steps.append(CopyAround(place, tuple(fields)))
+            integers = [at for at, each in fields.items() if each.bits or integer_of(each.type)]
+            others = [at for at in fields if at not in integers]
+            steps.append(CopyAround(place, tuple(others), tuple(integers)))
         for at, field in fields.items():
             steps += [] if field.keep else self._value(at, field.type, depth)
         return steps

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from gfgen.model.field_types import FieldType, FixedArray, FixedString, unwrapped
+from gfgen.model.field_types import integer_of
+from gfgen.model.holdings import needs_byte_copy, own_holders
 from gfgen.model.naming import CNames, snake_case
 from gfgen.model.project import PATH, Project
 from gfgen.model.records import declare_member
@@ -52,6 +53,11 @@ _WITH_COLUMNS = {
     "handle_at": "{t}_handle_at",
     "release_at": "{t}_release_at",
 }
+_AMONG_ALIASES = {
+    "number_for": "{U}_POOL_NUMBER_",
+    "release_for": "{t}_pools_release_",
+    "release_any": "{t}_pools_release_any_",
+}
 _WITH_FRONTS = {
     "local": "{T}Local",
     "local_init": "{t}_local_init",
@@ -92,7 +98,8 @@ class Column:
     member: str
     pointer_type: str
     element_type: str
-    is_array: bool  # So C cannot assign it.
+    by_bytes: bool  # C cannot assign it.
+    needs_cast: bool  # In the game's struct, it may be an enum or a bit-field.
 
 
 @dataclass(frozen=True)
@@ -137,11 +144,7 @@ class Pools:
         return tuple(pool for pool in self.each if pool.deferred)
 
 
-def is_array(field_type: FieldType) -> bool:
-    return isinstance(unwrapped(field_type), FixedArray | FixedString)
-
-
-def _columns(scope: Scope, struct: Struct) -> tuple[Column, ...]:
+def _columns(scope: Scope, struct: Struct, holders: set[str]) -> tuple[Column, ...]:
     names = {field.name for field in struct.members}
     for field in struct.members:
         if field.name == "count":
@@ -161,7 +164,8 @@ def _columns(scope: Scope, struct: Struct) -> tuple[Column, ...]:
             member=declare_member(field.type, f"*{field.name}", names),
             pointer_type=field.type.declare("*"),
             element_type=field.type.declare("").strip(),
-            is_array=is_array(field.type),
+            by_bytes=needs_byte_copy(struct, field, holders),
+            needs_cast=bool(struct.include and integer_of(field.type)),
         )
         for field in struct.members
     )
@@ -185,7 +189,9 @@ def _check(scope: Scope, name: str, table: PoolTable) -> None:
         scope.error((*path, "deferred"), "a pool with threads cannot defer releases")
 
 
-def _build_pool(scope: Scope, struct: Struct, table: PoolTable, member: str) -> Pool:
+def _build_pool(
+    scope: Scope, struct: Struct, table: PoolTable, member: str, holders: set[str]
+) -> Pool:
     name, c_name, is_soa = struct.type.spelling, struct.type.c_name, table.layout == "soa"
     _check(scope, name, table)
     patterns = _EVERY_LAYOUT | (_WITH_COLUMNS if is_soa else _WITH_POINTERS)
@@ -210,12 +216,12 @@ def _build_pool(scope: Scope, struct: Struct, table: PoolTable, member: str) -> 
         capacity=table.capacity or min(DEFAULT_CAPACITY, table.limit or DEFAULT_CAPACITY),
         limit=str(table.limit or "GFI_MAX_OBJECTS"),
         hooks=tuple(hook for hook in ("acquire", "release") if hook in table.hooks),
-        columns=_columns(scope, struct) if is_soa else (),
+        columns=_columns(scope, struct, holders) if is_soa else (),
     )
 
 
 def build_pools(scope: Scope, project: Project, types: Types) -> Pools | None:
-    pools = []
+    pools, holders = [], own_holders(types.structs)
     words = {snake_case(name) for name in scope.document.pool}
     for name, table in scope.document.pool.items():
         if scope.struct(name, ("pool", name), f"pool.{name}"):
@@ -224,11 +230,12 @@ def build_pools(scope: Scope, project: Project, types: Types) -> Pools | None:
                 member += "_pool"
                 while member in words:
                     member += "_pool"
-            pools.append(_build_pool(scope, types.structs[name], table, member))
+            pools.append(_build_pool(scope, types.structs[name], table, member, holders))
     if not pools:
         return None
     calls = ("init", "destroy", "clear", "stats", "acquire", "release")
     have_deferral = any(pool.deferred for pool in pools)
+    may_alias = sum(bool(pool.struct.include) for pool in pools) > 1
     names = scope.namer.claim_all(
         PATH,
         project.stem,
@@ -238,6 +245,7 @@ def build_pools(scope: Scope, project: Project, types: Types) -> Pools | None:
         acquire_for="{t}_pools_acquire_",
         **{call: f"{{t}}_pools_{call}" for call in calls},
         **({"flush": "{t}_pools_flush", "drain": "{t}_pools_drain_"} if have_deferral else {}),
+        **(_AMONG_ALIASES if may_alias else {}),
     )
     headers = {pool.engine.header for pool in pools}
     headers |= {"gf_cursor.h"} if "gf_stable.h" in headers else set()
