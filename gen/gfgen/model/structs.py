@@ -159,12 +159,26 @@ def _bits(scope: Scope, path: KeyPath, field_type: FieldType, table: FieldTable)
     return 0
 
 
+def _check_folder(scope: Scope, path: KeyPath, field_type: FieldType, table: FieldTable) -> None:
+    """Readers check the rest, but they never see a field that no file holds."""
+    if table.folder is None or path[0] != "type":
+        return
+    if not re.search(r"\basset<", field_type.spelling):
+        problem = "holds no asset<T>"
+    elif not table.stored:
+        problem = "is not stored in files"
+    else:
+        return
+    scope.error((*path, "folder"), f"{path[1]}.{path[-1]} {problem}, so it cannot have 'folder'")
+
+
 def build_field(scope: Scope, path: KeyPath, table: FieldTable) -> Field | None:
     """`path` is that of a type's or a state's field. None after an error."""
     owner, name = path[1], str(path[-1])
     field_type = scope.resolve(table.type, path, f"{owner}.{name}")
     if not field_type:
         return None
+    _check_folder(scope, path, field_type, table)
     return Field(
         name=name,
         type=field_type,

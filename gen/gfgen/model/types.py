@@ -122,6 +122,8 @@ def _plain_fields(scope: Scope, state: str) -> tuple[Field, ...]:
 
 
 def build_types(scope: Scope) -> Types:
+    if not scope.document.model_fields_set:
+        scope.diagnostics.warning((), "the schema is empty, so the code has no types")
     check_renames(scope)
     enums = _declare(scope)
     structs = _build_structs(scope)

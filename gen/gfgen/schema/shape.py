@@ -25,6 +25,8 @@ _EXPECTED = {
     "literal_error": "{expected}",
 }
 
+_NEEDS_NO_QUOTES = {"int_type": r"-?[0-9_]+|0x[0-9A-Fa-f_]+", "bool_type": "true|false"}
+
 _SYNONYMS = {
     **dict.fromkeys(("struct", "structs", "class", "classes"), "type"),
     **dict.fromkeys(("description", "comment"), "doc"),
@@ -103,6 +105,9 @@ def _describe(error: ErrorDetails) -> str:
     message = f"{dotted(path)} must be {expected}, not {show_value(value)}"
     if error["type"] == "literal_error" and isinstance(value, str):
         message += did_you_mean(value, re.findall(r"'(\w+)'", expected))
+    bare = _NEEDS_NO_QUOTES.get(error["type"])
+    if bare and isinstance(value, str) and re.fullmatch(bare, value):
+        message += "; write it without quotes"
     if error["type"] == "model_type" and len(path) == 2 and not isinstance(value, list):
         message += f"; the table's heading needs a name, as in [{path[0]}.Name]"
     return message

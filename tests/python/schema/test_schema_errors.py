@@ -22,6 +22,10 @@ SYNTAX = {
     '[type.A]\nheader = "src\\game.h"': "2:16 not valid TOML",
 }
 SHAPE = {
+    '[type.A]\n[pool.A]\ncapacity = "4096"': "3:1 a whole number, not '4096'; write it without",
+    '[type.A]\nreflect = "true"': "2:1 write it without quotes",
+    A + 'x = { type = "u8", folder = "Art" }': "2:20 A.x holds no asset<T>",
+    A + 'x = { type = "asset<any>", stored = false, folder = "" }': "2:44 is not stored in files",
     '[types.A.fields]\nx = "f32"\n' + USES_A: "1:1 unknown key 'types' ... did you mean 'type'?",
     "[struct.A]\n" + USES_A: "1:1 did you mean 'type'?",
     A + 'h = "handle<A>"\n[pools.A]': "3:1 did you mean 'pool'?",
@@ -246,3 +250,10 @@ def test_an_unreadable_file(tmp_path, data, message):
     assert done.returncode == 2
     assert done.stderr.startswith(message)
     assert done.stderr.count("\n") == 1
+
+
+def test_an_empty_file_is_pointed_out(tmp_path):
+    write(tmp_path / "game.toml", "# Nothing yet.")
+    done = gfgen("game.toml", cwd=tmp_path)
+    assert done.returncode == 0
+    assert done.stderr.startswith("game.toml:1:1: warning: the schema is empty")
