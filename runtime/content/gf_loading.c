@@ -132,7 +132,13 @@ static GfResult gfi_fill_asset(GfiStore *store, GfiAsset *asset, const GfiReques
         result = gfi_accept_parse(&visit, &parse);
     }
     store->visit = outer;
-    return parse.waiting ? GF_OK : result;
+    if (parse.waiting) {
+        return GF_OK;
+    }
+    if (wait && result != GF_OK) { /* So that it is undone in the order of a direct load. */
+        gfi_wait_drop_holds(wait, store);
+    }
+    return result;
 }
 
 /* ---- Loading. ---- */

@@ -174,9 +174,14 @@ bool gfi_wait_keep(GfiWait *wait, GfiStore *store, GfiAsset *asset, bool is_new)
     return kept;
 }
 
+void gfi_wait_drop_holds(GfiWait *wait, GfiStore *store) {
+    gfi_store_drop(store, wait->holds);
+    wait->holds = NULL;
+}
+
 void gfi_wait_destroy(GfiWait *wait, GfiStore *store) {
     gfi_wait_begin_parse(wait, store);
-    gfi_store_drop(store, wait->holds);
+    gfi_wait_drop_holds(wait, store);
     gfi_arena_destroy(&wait->notes, &store->source.host);
     gfi_store_sweep(store);
 }

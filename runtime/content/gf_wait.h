@@ -57,6 +57,9 @@ void gfi_need_name(const GfiWait *wait, const GfiNeed *need, GfiAssetName *name)
  * failure, and ends the other needs too. */
 void gfi_wait_answer(GfiWait *wait, const GfiStore *store, GfiAsset *asset);
 
+/* It only queues orphans. */
+void gfi_wait_drop_holds(GfiWait *wait, GfiStore *store);
+
 /* Gives up the holds, which may run unload hooks. */
 void gfi_wait_destroy(GfiWait *wait, GfiStore *store);
 

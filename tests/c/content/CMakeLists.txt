@@ -10,7 +10,7 @@ target_link_libraries(content_world PUBLIC content_game)
 add_library(content_files OBJECT samples.c exercise.c suite.c)
 target_link_libraries(content_files PUBLIC content_game test_support)
 
-foreach(part readers stock manager hooks bad_input)
+foreach(part readers stock manager hooks owners bad_input)
   gfgen_add_suite(content_${part} SOURCES test_${part}.c
                   LIBRARIES content_files content_world content_other)
 endforeach()

@@ -14,7 +14,8 @@ static File *find(World *world, const char *path) {
 
 static GfResult open_file(void *user, const char *path, void **handle, uint64_t *size) {
     World *world = user;
-    File *file = *handle = find(world, path);
+    File *file = find(world, path);
+    *handle = file = file ? file : world->stand_in;
     if (!file) {
         return GF_ERR_NOT_FOUND;
     }

@@ -14,6 +14,7 @@ typedef struct World {
     GfContent content;
     File files[96];
     size_t file_count, opened, closed;
+    File *stand_in;     /* If set, it is opened in place of any file that is missing. */
     char log[1024];     /* Each hook adds "+name " or "-name "; a texture's name is its width. */
     size_t live;        /* Load hooks that succeeded, less unload hooks. */
     const char *refuse; /* The load hook of this name returns false. */

@@ -29,6 +29,39 @@ TEST(version_4_formats_are_renumbered) {
     assert_refused("old", GF_ERR_UNSUPPORTED, "surface format 37 of version 4");
 }
 
+TEST(pvrtc_under_the_code_of_dxt) {
+    static const int cases[][4] = {
+        /* The stored format, the side, the level's size, and the true format or -1. */
+        {6, 8, 32, 53}, {6, 64, 2048, 53}, {5, 64, 1024, 52}, {5, 8, 32, 52},
+        {6, 8, 64, 6},  {6, 64, 1024, -1}, {6, 24, 288, -1},  {4, 64, 1024, -1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        put(new_file(&world, "ios", "$Texture2DReader", 0), "v iiii in", 1, cases[i][0],
+            cases[i][1], cases[i][1], 1, cases[i][2], cases[i][2]);
+        const GfTexture2D *texture = gf_texture2d_load(content, "ios");
+        assert_int_equal(texture ? texture->format : -1, cases[i][3]);
+        gf_content_unload_all(content);
+    }
+}
+
+static const GfSoundEffect *load_sound(int tag, int block_align, int bits) {
+    gf_content_unload_all(content);
+    put(new_file(&world, "beep", "$SoundEffectReader", 0), "v i hhiihh in iii", 1, 16, tag, 2, 8000,
+        0, block_align, bits, 8, 8, 0, 0, 0);
+    return gf_sound_effect_load(content, "beep");
+}
+
+TEST(a_sound_has_sizes_to_divide_by) {
+    const GfSoundEffect *sound = loaded(load_sound(GF_SOUND_PCM, 0, 16));
+    assert_true(sound->block_align == 4 && sound->bytes_per_second == 32000);
+    sound = loaded(load_sound(GF_SOUND_FLOAT, 4, 32));
+    assert_true(sound->block_align == 8 && sound->bytes_per_second == 64000);
+    assert_null(load_sound(GF_SOUND_PCM, 4, 0));
+    assert_error(GF_ERR_CORRUPT, "2 channels of 0 bits");
+    assert_null(load_sound(GF_SOUND_MS_ADPCM, 0, 4));
+    assert_error(GF_ERR_CORRUPT, "the size of a block is 0");
+}
+
 TEST(a_texture_costs_its_payload) {
     const File *file = texture_file(&world, "wide", 60000);
     loaded(gf_texture2d_load(content, "wide"));
@@ -232,6 +265,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RUN(textures),
         RUN(version_4_formats_are_renumbered),
+        RUN(pvrtc_under_the_code_of_dxt),
+        RUN(a_sound_has_sizes_to_divide_by),
         RUN(a_texture_costs_its_payload),
         RUN(fonts),
         RUN(glyphs_need_not_be_sorted),

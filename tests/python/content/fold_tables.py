@@ -44,7 +44,9 @@ def case_folds():
 def table(comment, declaration, rows):
     lines = ["   "]
     for row in rows:
-        text = " {" + ",".join(min(hex(n), str(n), key=len) if n < 256 else hex(n) for n in row) + "},"
+        text = (
+            " {" + ",".join(min(hex(n), str(n), key=len) if n < 256 else hex(n) for n in row) + "},"
+        )
         if len(lines[-1] + text) > 100:
             lines.append("   ")
         lines[-1] += text
