@@ -6,8 +6,9 @@ from gfgen.model import content_steps as steps
 from gfgen.model.c_text import string_literal
 from gfgen.model.content_facts import dotnet_literal, has_natural_layout, min_bytes, plain_word
 from gfgen.model.content_steps import Box, Descriptor, Function, Step
-from gfgen.model.field_types import Collection, FieldType, Named, Sequence
+from gfgen.model.field_types import Collection, FieldType, Named, Sequence, StructType, innermost
 from gfgen.model.naming import CNames, Namer, snake_case
+from gfgen.model.own_reads import into_own_member
 from gfgen.model.wire import (
     Anything,
     Enumeration,
@@ -236,8 +237,17 @@ class Readers:
                 reads = self._bare(bases[0].shape, f"{prefix}base", "")
         for member in layout.members:
             self._path, field = member.field.path, member.field.name
-            reads += self._slot(member.slot, prefix + field, string_literal(f"{name}.{field}"))
+            read = self._slot(member.slot, prefix + field, string_literal(f"{name}.{field}"))
+            if layout.struct.include:
+                read = into_own_member(read, self._stand_in(innermost(member.field.type)))
+            reads += read
         return reads, hooks + self._hook_notes(layout.shape, address)
+
+    def _stand_in(self, held: FieldType) -> str | None:
+        if not isinstance(held, StructType) or not held.stands_for or held in self._hooks:
+            return None
+        layout = self._wire.layouts.get(held.spelling)
+        return held.c_name if layout and not layout.custom else None
 
     def _record_function(self, shape: Record) -> Function:
         layout, name = self._layout(shape), shape.type.spelling

@@ -32,6 +32,22 @@ class ReadBuiltin(Read):
 
 
 @dataclass(frozen=True)
+class ReadOwnInteger(ReadBuiltin):
+    """Into the game's own struct, where it may be a bit-field that the value does not fit."""
+
+    c_type: str
+
+
+@dataclass(frozen=True)
+class Aside(Step):
+    """Its steps read into `value`, which then goes to a place that may be packed."""
+
+    place: str
+    c_type: str
+    steps: Steps
+
+
+@dataclass(frozen=True)
 class ReadChars(Read):
     capacity: int
 
