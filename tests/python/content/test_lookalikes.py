@@ -87,7 +87,7 @@ def test_each_loads_in_the_background_and_takes_over_no_other(tmp_path):
     assert check([build(generated, PROGRAM, "-pthread")], cwd=tmp_path).splitlines() == [
         "codes: list<string>",
         "lines: list<string>",
-        "boxed: array<f32>",
+        "boxed: array<object<f32>>",
         "stats: list<Stat>",
         "moods: list<Mood>",
         "tags: map<i32, string>",
