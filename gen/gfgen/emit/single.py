@@ -80,6 +80,7 @@ def join_files(model: Model, own: dict[str, str], runtime: dict[str, str]) -> di
         project=project,
         own=_filled(joiner.sections(*(name for name in own if name.endswith(".c")))),
         runtime=_filled(joiner.sections(*sorted(name for name in runtime if name.endswith(".c")))),
+        constants=model.types.constants,
         uses_posix=any(map(_FEATURE_MACRO.search, runtime.values())),
         uses_windows=any("<windows.h>" in text for text in runtime.values()),
     )
