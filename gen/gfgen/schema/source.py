@@ -44,6 +44,10 @@ def _read_text(path: Path) -> str:
 
 def _syntax_advice(cause: str, before: str, rest: str) -> str:
     """`before` and `rest` are the two parts of the line, around the place where parsing stopped."""
+    if rest.startswith("\r"):
+        return "; its lines end in CR alone, so save it with LF or CRLF"
+    if (before + rest).startswith("```"):
+        return "; remove the ``` lines around the schema"
     # Curly quotes, no-break spaces and the like are hard to see in an editor.
     if not (rest[:1].isascii() and rest[:1].isprintable()):
         return f" (found U+{ord(rest[0]):04X})"
