@@ -67,6 +67,7 @@ typedef struct GfiLeaf {
     void *owner;
     const GfiShape *shape;
     uint8_t *data;
+    uint64_t values;   /* In `data`. Only a load sets it. */
     size_t saved_size; /* Of one value in `data`. */
     bool joins;        /* `run` can take neighbouring values as one of `size` bytes. */
     bool may_fail;     /* So it runs at once, while the walk can still name the field. */

@@ -140,6 +140,16 @@ typedef struct GfiConversion {
     GfiRenumbering renumbering;
 } GfiConversion;
 
+/* What an empty optional holds means nothing, so it cannot fail a load. */
+static bool gfi_is_absent(const GfiDecoder *decoder, const GfiLeaf *leaf, size_t at) {
+    for (const GfiPresence *each = decoder->presence; each; each = each->outer) {
+        if (!each->flags[at / leaf->saved_size / (leaf->values / each->count)]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool gfi_scatter_converted(const GfiLeaf *leaf, GfiCells cells) {
     const GfiConversion *conversion = leaf->owner;
     GfiTrail *trail = &conversion->decoder->trail;
@@ -148,17 +158,19 @@ static bool gfi_scatter_converted(const GfiLeaf *leaf, GfiCells cells) {
         GfiAnyNumber number =
             gfi_number_read(leaf->data + cells.at + i * cells.step, conversion->from);
         const GfiCbor *gone = gfi_renumber(&conversion->renumbering, shape, &number);
+        bool fits = !gone && gfi_number_write(cells.objects[i] + cells.offset, shape->number, number);
+        if (fits || gfi_is_absent(conversion->decoder, leaf, cells.at + i * cells.step)) {
+            continue;
+        }
         if (gone) {
             return gfi_trail_fail(trail, GF_ERR_WRONG_TYPE,
                                   "it was saved as %.*s, which %s no longer has", GFI_SHOWN(gone),
                                   shape->name);
         }
-        if (!gfi_number_write(cells.objects[i] + cells.offset, shape->number, number)) {
             GfiNumberText room;
             return gfi_trail_fail(trail, GF_ERR_WRONG_TYPE, "the saved %s does not fit in %s",
                                   gfi_number_text(&room, number),
                                   gfi_number_facts[shape->number].name);
-        }
     }
     return true;
 }
@@ -169,6 +181,9 @@ static bool gfi_scatter_text(const GfiLeaf *leaf, GfiCells cells) {
         const char *text = (const char *)leaf->data + cells.at + i * cells.step;
         size_t length = strlen(text);
         if (length >= leaf->size) {
+            if (gfi_is_absent(decoder, leaf, cells.at + i * cells.step)) {
+                continue;
+            }
             return gfi_trail_fail(&decoder->trail, GF_ERR_LIMIT,
                                   "the saved text of %zu bytes does not fit in string<%zu>", length,
                                   leaf->size);
@@ -234,6 +249,7 @@ static bool gfi_decode_data(GfiDecoder *decoder, const GfiCbor *column, uint8_t 
         return gfi_decode_bad_key(decoder, "data");
     }
     leaf->data = (uint8_t *)data->data;
+    leaf->values = place.values;
     return true;
 }
 
@@ -331,6 +347,7 @@ static bool gfi_decode_column(GfiDecoder *decoder, GfiColumns *columns, const Gf
 static bool gfi_decode_each_field(GfiDecoder *decoder, GfiColumns *columns, const GfiCbor *fields,
                                   const GfiShape *shape, GfiPlace place) {
     const GfiCbor *hint = NULL;
+    GfiPresence presence = {.outer = decoder->presence, .count = place.values};
     bool ok = true;
     for (size_t i = 0; ok && i < shape->count; i++) {
         const GfiShapeField *field = &shape->fields[i];
@@ -343,8 +360,13 @@ static bool gfi_decode_each_field(GfiDecoder *decoder, GfiColumns *columns, cons
                                    gfi_columns_field(columns, place, field, &rows),
                                    is_flag ? field + 1 : NULL);
             gfi_trail_leave(&decoder->trail, ok);
+            if (ok && is_flag && columns->rows) {
+                presence.flags = gfi_cbor_find(column, "data")->data;
+                decoder->presence = &presence;
+            }
         }
     }
+    decoder->presence = presence.outer;
     return ok;
 }
 

@@ -7,6 +7,13 @@
 
 GFI_BEGIN_C
 
+/* The saved flags of an optional that the walk is inside. */
+typedef struct GfiPresence {
+    const struct GfiPresence *outer;
+    const uint8_t *flags;
+    uint64_t count;
+} GfiPresence;
+
 typedef struct GfiDecoder {
     GfiTrail trail;
     const GfiHost *host; /* Its allocator counts towards max_load_memory. */
@@ -17,6 +24,7 @@ typedef struct GfiDecoder {
     const GfiAssetCalls *asset_calls; /* NULL in a peek, which leaves assets NULL. */
     GfiSavedAsset *assets;
     size_t asset_count;
+    const GfiPresence *presence;
 } GfiDecoder;
 
 /* A typed array. Read it with gfi_u32_at and its like. */
