@@ -151,6 +151,8 @@ def _check_keys(scope: Scope, path: KeyPath, table: MemberTable) -> None:
     for key in _NOT_FOR_MEMBERS if spelt else ("keep", "stored", "folder"):
         if key in table.model_fields_set:
             scope.error((*path, key), f"{shown} is {table.type} in a state, so it takes no '{key}'")
+    if path[-1] == "core_":
+        scope.error(path, f"the field name 'core_' in {path[1]} is taken by the state itself")
     pool = scope.document.pool.get(spelt[2]) if spelt else None
     if table.capacity and not (spelt and spelt[1] == "pool"):
         scope.error(
