@@ -122,12 +122,28 @@ bool gfi_columns_add(GfiColumns *columns, GfiPlace place, GfiLeaf leaf) {
     return !(is_full || leaf.may_fail) || gfi_columns_run(columns);
 }
 
+GFI_INLINE void gfi_move_cell(uint8_t *data, char *value, size_t size, size_t width, bool gathers) {
+    gfi_copy_numbers(gathers ? (void *)data : value, gathers ? (void *)value : data, size, width);
+}
+
+/* Compilers do not unroll this themselves, and its overhead would be half of a save. */
 GFI_INLINE void gfi_move_cells(uint8_t *data, GfiCells cells, size_t size, size_t width,
                                bool gathers) {
+    char *const *object = cells.objects;
+    size_t left = cells.count, offset = cells.offset;
     data += cells.at;
-    for (size_t i = 0; i < cells.count; i++, data += cells.step) {
-        void *value = cells.objects[i] + cells.offset;
-        gfi_copy_numbers(gathers ? (void *)data : value, gathers ? value : data, size, width);
+    for (; size <= 16 && cells.step == size && left >= 8; left -= 8, object += 8, data += 8 * size) {
+        gfi_move_cell(data, object[0] + offset, size, width, gathers);
+        gfi_move_cell(data + size, object[1] + offset, size, width, gathers);
+        gfi_move_cell(data + 2 * size, object[2] + offset, size, width, gathers);
+        gfi_move_cell(data + 3 * size, object[3] + offset, size, width, gathers);
+        gfi_move_cell(data + 4 * size, object[4] + offset, size, width, gathers);
+        gfi_move_cell(data + 5 * size, object[5] + offset, size, width, gathers);
+        gfi_move_cell(data + 6 * size, object[6] + offset, size, width, gathers);
+        gfi_move_cell(data + 7 * size, object[7] + offset, size, width, gathers);
+    }
+    for (size_t i = 0; i < left; i++) {
+        gfi_move_cell(data + i * cells.step, object[i] + offset, size, width, gathers);
     }
 }
 

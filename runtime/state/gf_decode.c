@@ -282,15 +282,7 @@ static bool gfi_decode_bools(GfiDecoder *decoder, GfiColumns *columns, const Gfi
     if (!gfi_decode_data(decoder, column, gfi_number_facts[GFI_NUMBER_U8].tag, place, &leaf)) {
         return false;
     }
-    uint64_t all = 0;
-    size_t count = (size_t)place.values;
-    for (size_t i = 0; i < count / 8; i++) {
-        all |= gfi_u64_at(leaf.data, i);
-    }
-    for (size_t i = count / 8 * 8; i < count; i++) {
-        all |= leaf.data[i];
-    }
-    if (all & ~UINT64_C(0x0101010101010101)) {
+    if (!gfi_are_bools(leaf.data, (size_t)place.values)) {
         return gfi_decode_corrupt(decoder, "a bool is neither 0 nor 1");
     }
     leaf.run = value ? gfi_scatter_presence : gfi_scatter_numbers;

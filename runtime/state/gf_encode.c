@@ -1,11 +1,15 @@
 #include "gf_encode.h"
 
+/* Any byte but 0 is true. Such bytes are rare, so this copies first and then looks for them. */
 static bool gfi_gather_bools(const GfiLeaf *leaf, GfiCells cells) {
     uint8_t *data = leaf->data + cells.at;
-    for (size_t i = 0, size = leaf->size; i < cells.count; i++, data += cells.step) {
-        const char *value = cells.objects[i] + cells.offset;
-        for (size_t at = 0; at < size; at++) {
-            data[at] = value[at] != 0;
+    gfi_gather_numbers(leaf, cells);
+    if (cells.step == leaf->size && gfi_are_bools(data, cells.count * leaf->size)) {
+        return true;
+    }
+    for (size_t i = 0, size = leaf->size; i < cells.count; i++) {
+        for (size_t at = i * cells.step; at < i * cells.step + size; at++) {
+            data[at] = data[at] != 0;
         }
     }
     return true;

@@ -76,3 +76,14 @@ size_t gfi_next_old_name(const char **was, const char **name) {
     *was = *name + length;
     return length;
 }
+
+bool gfi_are_bools(const uint8_t *bytes, size_t count) {
+    uint64_t all = 0;
+    for (size_t i = 0; i < count / 8; i++) {
+        all |= gfi_u64_at(bytes, i);
+    }
+    for (size_t i = count / 8 * 8; i < count; i++) {
+        all |= bytes[i];
+    }
+    return !(all & ~UINT64_C(0x0101010101010101));
+}

@@ -129,6 +129,9 @@ GFI_INLINE void gfi_set_u64_at(uint8_t *numbers, size_t index, uint64_t value) {
     gfi_copy_numbers(numbers + index * sizeof value, &value, sizeof value, sizeof value);
 }
 
+/* Whether each byte is 0 or 1. */
+bool gfi_are_bools(const uint8_t *bytes, size_t count);
+
 GFI_END_C
 
 #endif

@@ -77,8 +77,10 @@ class Hashes:
         if self._count(shape) > MAX_PIECES:
             self.add(shape)
             yield Piece(place, 64, shape=shape)
+        elif not self._count(shape):
+            return
         elif shape.item:
-            for index in range(shape.count if self._count(shape) else 0):
+            for index in range(shape.count):
                 yield from self._pieces(f"{place}[{index}]", shape.item)
         else:
             for field in shape.fields:

@@ -95,6 +95,10 @@ class _UnsavableError(Exception):
     """Completes "Type.field ..."."""
 
 
+class _TooDeepError(_UnsavableError):
+    """It is reported at the outermost field, which all the rest is within."""
+
+
 def _unsavable(held: FieldType) -> _UnsavableError:
     instead = ""
     if held is STRING or held is CSTRING:
@@ -174,6 +178,8 @@ class Shapes:
                         ShapeField(each.name, shape, " ".join(each.was), column * has_columns)
                     )
             except _UnsavableError as error:
+                if isinstance(error, _TooDeepError) and self._depth > 1:
+                    raise
                 self._scope.error(each.path, f"{owner}.{each.name} is part of a state, and {error}")
         return tuple(saved)
 
@@ -183,7 +189,7 @@ class Shapes:
             raise _unsavable(held)
         shape = None if self._depth == MAX_DEPTH else self._find(held)
         if not shape or shape.depth >= MAX_DEPTH:
-            raise _UnsavableError(f"nests structs and arrays {MAX_DEPTH} deep or more")
+            raise _TooDeepError(f"nests structs and arrays {MAX_DEPTH} deep or more")
         return shape
 
     def _find(self, held: FieldType) -> Shape:
@@ -206,8 +212,10 @@ class Shapes:
         if key not in self._known:
             self._check_foreign(struct)
             self._depth += 1
-            fields = self._fields(name, struct.members)
-            self._depth -= 1
+            try:
+                fields = self._fields(name, struct.members)
+            finally:
+                self._depth -= 1
             self._known[key] = Shape(
                 *(self._name(name), "STRUCT", struct.type, struct.type.c_name, "struct", name),
                 was=" ".join(struct.was),

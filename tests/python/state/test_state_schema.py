@@ -89,7 +89,7 @@ def test_a_schema_without_a_state_gains_no_file(tmp_path):
 
 
 def test_a_struct_of_the_games_must_account_for_its_bytes(tmp_path):
-    write(tmp_path / "ship.h", "typedef struct Ship { float x; float secret; } Ship;")
+    write(tmp_path / "ship.h", "typedef struct Ship { float x; float secret; } Ship;\n")
     schema = STATE + '[type.Ship]\nheader = "ship.h"\nfields = { x = "f32" }\n'
     generated = generate(tmp_path, schema)
     failed = run([CC, "-fsyntax-only", f"-I{tmp_path}", generated / "game_state.c"])
