@@ -114,6 +114,8 @@ GFI_CRC_WIDE static uint32_t gfi_crc_wide(const uint8_t *data, size_t size) {
         d = gfi_crc_fold_wide(d, data + 96);
     }
     const __m256i lanes[] = {a, b, c, d};
+    /* GCC leaves this out here, and the game's SSE code then runs several times slower. */
+    _mm256_zeroupper();
     return gfi_crc_finish((const uint8_t *)lanes, sizeof lanes, data, size);
 }
 #endif
