@@ -68,6 +68,19 @@ static bool gfi_run_loops(const GfiLeaf *leaf, const GfiLoop *loops, size_t dept
     return ok;
 }
 
+size_t gfi_columns_coverage(const GfiColumns *columns) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < columns->leaf_count; i++) {
+        const GfiLeaf *leaf = &columns->leaves[i];
+        size_t size = leaf->joins ? leaf->size : 0;
+        for (size_t loop = 0; loop < leaf->loops; loop++) {
+            size *= columns->loops[leaf->first_loop + loop].count;
+        }
+        bytes += size;
+    }
+    return bytes;
+}
+
 bool gfi_columns_run(GfiColumns *columns) {
     const GfiRows *rows = columns->rows;
     char *objects[GFI_BATCH];
@@ -132,7 +145,8 @@ GFI_INLINE void gfi_move_cells(uint8_t *data, GfiCells cells, size_t size, size_
     char *const *object = cells.objects;
     size_t left = cells.count, offset = cells.offset;
     data += cells.at;
-    for (; size <= 16 && cells.step == size && left >= 8; left -= 8, object += 8, data += 8 * size) {
+    for (; size <= 16 && cells.step == size && left >= 8;
+         left -= 8, object += 8, data += 8 * size) {
         gfi_move_cell(data, object[0] + offset, size, width, gathers);
         gfi_move_cell(data + size, object[1] + offset, size, width, gathers);
         gfi_move_cell(data + 2 * size, object[2] + offset, size, width, gathers);

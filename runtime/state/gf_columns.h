@@ -103,6 +103,9 @@ GfiPlace gfi_columns_field(const GfiColumns *columns, GfiPlace outer, const GfiS
 bool gfi_columns_add(GfiColumns *columns, GfiPlace place, GfiLeaf leaf);
 bool gfi_columns_run(GfiColumns *columns);
 
+/* How many bytes of an object the waiting leaves copy as they are. */
+size_t gfi_columns_coverage(const GfiColumns *columns);
+
 /* Leaves that copy numbers as they are. */
 bool gfi_gather_numbers(const GfiLeaf *leaf, GfiCells cells);
 bool gfi_scatter_numbers(const GfiLeaf *leaf, GfiCells cells);

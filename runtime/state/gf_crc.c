@@ -50,6 +50,8 @@ uint32_t gfi_crc32_portable(const uint8_t *data, size_t size) {
 #define GFI_CRC_BY_16_BYTES _mm_set_epi64x(0x0ccaa009e, 0x1751997d0)
 #define GFI_CRC_BY_64_BYTES _mm_set_epi64x(0x1c6e41596, 0x154442bd4)
 #define GFI_CRC_BY_128_BYTES _mm_set_epi64x(0x14a7fe880, 0x1e88ef372)
+#define GFI_CRC_BY_256_BYTES _mm_set_epi64x(0x1322d1430, 0x11542778a)
+#define GFI_CRC_WIDEST __attribute__((target("pclmul,avx512f,vpclmulqdq")))
 #define GFI_CRC_NARROW __attribute__((target("pclmul")))
 #define GFI_CRC_WIDE __attribute__((target("pclmul,avx2,vpclmulqdq")))
 
@@ -118,11 +120,36 @@ GFI_CRC_WIDE static uint32_t gfi_crc_wide(const uint8_t *data, size_t size) {
     _mm256_zeroupper();
     return gfi_crc_finish((const uint8_t *)lanes, sizeof lanes, data, size);
 }
+
+GFI_CRC_WIDEST static inline __m512i gfi_crc_fold_widest(__m512i lane, const uint8_t *onto) {
+    __m512i factors = _mm512_broadcast_i32x4(GFI_CRC_BY_256_BYTES);
+    __m512i low = _mm512_clmulepi64_epi128(lane, factors, 0x00);
+    return _mm512_xor_si512(_mm512_xor_si512(low, _mm512_loadu_si512(onto)),
+                            _mm512_clmulepi64_epi128(lane, factors, 0x11));
+}
+
+GFI_CRC_WIDEST static uint32_t gfi_crc_widest(const uint8_t *data, size_t size) {
+    __m512i a = _mm512_xor_si512(_mm512_loadu_si512(data), _mm512_maskz_set1_epi32(1, -1));
+    __m512i b = _mm512_loadu_si512(data + 64), c = _mm512_loadu_si512(data + 128);
+    __m512i d = _mm512_loadu_si512(data + 192);
+    for (data += 256, size -= 256; size >= 256; data += 256, size -= 256) {
+        a = gfi_crc_fold_widest(a, data);
+        b = gfi_crc_fold_widest(b, data + 64);
+        c = gfi_crc_fold_widest(c, data + 128);
+        d = gfi_crc_fold_widest(d, data + 192);
+    }
+    const __m512i lanes[] = {a, b, c, d};
+    _mm256_zeroupper();
+    return gfi_crc_finish((const uint8_t *)lanes, sizeof lanes, data, size);
+}
 #endif
 #endif
 
 uint32_t gfi_crc32(const uint8_t *data, size_t size) {
 #ifdef GFI_CRC_FOLDS_WIDE
+    if (size >= 4096 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("vpclmulqdq")) {
+        return gfi_crc_widest(data, size);
+    }
     if (size >= 1024 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("vpclmulqdq")) {
         return gfi_crc_wide(data, size);
     }

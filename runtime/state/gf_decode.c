@@ -158,7 +158,8 @@ static bool gfi_scatter_converted(const GfiLeaf *leaf, GfiCells cells) {
         GfiAnyNumber number =
             gfi_number_read(leaf->data + cells.at + i * cells.step, conversion->from);
         const GfiCbor *gone = gfi_renumber(&conversion->renumbering, shape, &number);
-        bool fits = !gone && gfi_number_write(cells.objects[i] + cells.offset, shape->number, number);
+        bool fits =
+            !gone && gfi_number_write(cells.objects[i] + cells.offset, shape->number, number);
         if (fits || gfi_is_absent(conversion->decoder, leaf, cells.at + i * cells.step)) {
             continue;
         }
@@ -167,10 +168,9 @@ static bool gfi_scatter_converted(const GfiLeaf *leaf, GfiCells cells) {
                                   "it was saved as %.*s, which %s no longer has", GFI_SHOWN(gone),
                                   shape->name);
         }
-            GfiNumberText room;
-            return gfi_trail_fail(trail, GF_ERR_WRONG_TYPE, "the saved %s does not fit in %s",
-                                  gfi_number_text(&room, number),
-                                  gfi_number_facts[shape->number].name);
+        GfiNumberText room;
+        return gfi_trail_fail(trail, GF_ERR_WRONG_TYPE, "the saved %s does not fit in %s",
+                              gfi_number_text(&room, number), gfi_number_facts[shape->number].name);
     }
     return true;
 }
@@ -416,8 +416,13 @@ bool gfi_decode_table(GfiDecoder *decoder, const GfiCbor *map, const char *key,
     GfiColumns columns;
     gfi_columns_begin(&columns, rows, rows && !rows->are_made ? shape->set_defaults : NULL);
     GfiPlace place = {.values = rows ? rows->count : 0};
-    return column && gfi_decode_column(decoder, &columns, column, shape, place, NULL) &&
-           gfi_columns_run(&columns);
+    if (!column || !gfi_decode_column(decoder, &columns, column, shape, place, NULL)) {
+        return false;
+    }
+    if (gfi_columns_coverage(&columns) == shape->size) {
+        columns.prepare = NULL; /* No default would last. */
+    }
+    return gfi_columns_run(&columns);
 }
 
 bool gfi_decode_fields(GfiDecoder *decoder, const GfiCbor *fields, const GfiShape *shape,

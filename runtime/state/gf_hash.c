@@ -17,19 +17,6 @@ static uint64_t gfi_hash_numbers(const unsigned char *numbers, size_t size, size
     return sum;
 }
 
-static uint64_t gfi_hash_bools(const unsigned char *bools, size_t count) {
-    uint64_t sum = 0;
-    unsigned char batch[256];
-    for (size_t first = 0; first < count; first += sizeof batch) {
-        size_t size = count - first < sizeof batch ? count - first : sizeof batch;
-        for (size_t i = 0; i < size; i++) {
-            batch[i] = bools[first + i] != 0;
-        }
-        sum = gfi_hash_next(sum, gfi_hash_numbers(batch, size, 1));
-    }
-    return sum;
-}
-
 static uint64_t gfi_hash_struct(const unsigned char *object, const GfiShape *shape) {
     if (shape->hash) {
         return shape->hash(object);
@@ -52,10 +39,9 @@ uint64_t gfi_hash_value(const void *value, const GfiShape *shape) {
     switch (shape->kind) {
     case GFI_SHAPE_NUMBER:
     case GFI_SHAPE_TUPLE:
+    case GFI_SHAPE_BOOL:
     case GFI_SHAPE_ENUM:
         return gfi_hash_numbers(bytes, size, gfi_number_facts[shape->number].width);
-    case GFI_SHAPE_BOOL:
-        return gfi_hash_bools(bytes, size);
     case GFI_SHAPE_TEXT:
         for (size_t at = 0; at < size; at += shape->size) {
             const unsigned char *end = memchr(bytes + at, 0, shape->size);

@@ -10,7 +10,11 @@ GFI_BEGIN_C
 
 /* The two halves of the product, one over the other. */
 GFI_INLINE uint64_t gfi_hash_fold(uint64_t a, uint64_t b) {
-#ifdef __SIZEOF_INT128__
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
+    uint64_t high; /* GCC passes a 128-bit product through the stack in a busy loop. */
+    __asm__("mul{q} %2" : "+a"(a), "=d"(high) : "r"(b) : "cc");
+    return a ^ high;
+#elif defined(__SIZEOF_INT128__)
     __extension__ unsigned __int128 product = (unsigned __int128)a * b;
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 #else
@@ -43,10 +47,6 @@ GFI_INLINE uint64_t gfi_hash_next(uint64_t hash, uint64_t value) {
 
 GFI_INLINE uint64_t gfi_bits8(const void *field, size_t offset) {
     return ((const unsigned char *)field)[offset];
-}
-
-GFI_INLINE uint64_t gfi_bits1(const void *field, size_t offset) {
-    return gfi_bits8(field, offset) != 0;
 }
 
 GFI_INLINE uint64_t gfi_bits16(const void *field, size_t offset) {

@@ -33,23 +33,27 @@ static bool gfi_pool_member_save(const void *core, const GfiMember *member, GfiE
     return gfi_encode_table(encoder, "objects", member->shape, &rows);
 }
 
+/* The pool keeps its capacity. Where that is mostly spare, the load builds a pool that only just
+ * holds the save, and later copies it in, so that the cost does not follow the capacity. */
 static bool gfi_pool_member_load(void *aside, const void *core, const GfiMember *member,
                                  GfiDecoder *decoder, const GfiCbor *saved) {
     const GfiSlab *running = core;
     GfPoolConfig config = gfi_aside_config(decoder, member);
-    GfiSavedSlots slots;
-    if (gfi_slab_init(aside, running->type, &config, running->kind) != GF_OK) {
-        return gfi_decode_no_memory(decoder);
-    }
-    if (!saved) {
-        return true;
-    }
-    if (!gfi_decode_slots(decoder, saved, running->type->limit, NULL, &slots) ||
-        !gfi_slab_load_slots(aside, decoder, &slots)) {
+    GfiSavedSlots slots = {0};
+    if (saved && !gfi_decode_slots(decoder, saved, running->type->limit, NULL, &slots)) {
         return false;
     }
+    size_t needed = slots.counts.touched, capacity = running->holes ? 0 : running->capacity;
+    if (needed < capacity / 2) {
+        config.capacity = capacity = needed + 1;
+    }
+    if (gfi_slab_init(aside, running->type, &config, running->kind) != GF_OK ||
+        gfi_slab_provide(aside, needed > capacity ? needed : capacity) != GF_OK) {
+        return gfi_decode_no_memory(decoder);
+    }
     GfiRows rows = gfi_slab_rows(aside, slots.live, slots.counts.live);
-    return gfi_decode_table(decoder, saved, "objects", member->shape, &rows);
+    return !saved || (gfi_slab_load_slots(aside, decoder, &slots) &&
+                      gfi_decode_table(decoder, saved, "objects", member->shape, &rows));
 }
 
 static void gfi_pool_member_discard(void *aside, const GfiMember *member) {
@@ -58,8 +62,13 @@ static void gfi_pool_member_discard(void *aside, const GfiMember *member) {
 }
 
 static void gfi_pool_member_adopt(void *core, void *aside, const GfiMember *member) {
+    GfiSlab *slab = core, *loaded = aside;
     (void)member;
-    gfi_slab_adopt(core, aside);
+    if (loaded->block_count == 1 && loaded->capacity < slab->capacity && !slab->holes) {
+        gfi_slab_copy_in(slab, loaded);
+    } else {
+        gfi_slab_adopt(slab, loaded);
+    }
 }
 
 const GfiMemberKind gfi_pool_member = {

@@ -50,15 +50,12 @@ static GfiBlock gfi_block_under(const GfiSlab *slab, size_t number, size_t used,
     return block;
 }
 
-void gfi_slab_write_marks(const GfiSlab *slab, GfiTape *tape) {
-    GfiSlabMarks marks = {slab->free_count, slab->used,   slab->withheld,         slab->touched,
+static GfiSlabMarks gfi_slab_marks(const GfiSlab *slab) {
+    return (GfiSlabMarks){slab->free_count, slab->used,   slab->withheld,         slab->touched,
                           slab->retired,    slab->lowest, slab->fresh_generation, slab->holes};
-    gfi_tape_write(tape, &marks, sizeof marks);
-    gfi_tape_write(tape, slab->generations, slab->touched * sizeof *slab->generations);
 }
 
-const GfiSlabMarks *gfi_slab_read_marks(GfiSlab *slab, GfiTape *tape) {
-    const GfiSlabMarks *marks = gfi_tape_next(tape, sizeof *marks);
+static void gfi_slab_set_marks(GfiSlab *slab, const GfiSlabMarks *marks) {
     slab->free_count = marks->free_count;
     slab->used = marks->used;
     slab->withheld = marks->withheld;
@@ -66,6 +63,17 @@ const GfiSlabMarks *gfi_slab_read_marks(GfiSlab *slab, GfiTape *tape) {
     slab->retired = marks->retired;
     slab->lowest = marks->lowest;
     slab->fresh_generation = marks->fresh_generation;
+}
+
+void gfi_slab_write_marks(const GfiSlab *slab, GfiTape *tape) {
+    GfiSlabMarks marks = gfi_slab_marks(slab);
+    gfi_tape_write(tape, &marks, sizeof marks);
+    gfi_tape_write(tape, slab->generations, slab->touched * sizeof *slab->generations);
+}
+
+const GfiSlabMarks *gfi_slab_read_marks(GfiSlab *slab, GfiTape *tape) {
+    const GfiSlabMarks *marks = gfi_tape_next(tape, sizeof *marks);
+    gfi_slab_set_marks(slab, marks);
     gfi_tape_read(tape, slab->generations, slab->touched * sizeof *slab->generations);
     return marks;
 }
@@ -300,6 +308,24 @@ void gfi_slab_adopt(GfiSlab *slab, GfiSlab *aside) {
     aside->refused = slab->refused;
     gfi_slab_destroy(slab);
     *slab = *aside;
+    gfi_slab_note_peak(slab);
+    gfi_slab_settle(slab);
+    gfi_slab_trace_all(slab, true);
+}
+
+void gfi_slab_copy_in(GfiSlab *slab, GfiSlab *aside) {
+    GfiSlabMarks marks = gfi_slab_marks(aside);
+    gfi_slab_set_marks(slab, &marks);
+    memcpy(slab->generations, aside->generations, slab->touched * sizeof *slab->generations);
+    if (slab->kind == GFI_SLAB_NUMBERS) {
+        memcpy(slab->free, aside->free, slab->free_count * sizeof *slab->free);
+    } else {
+        memcpy(slab->reusable, aside->reusable, gfi_bitmap_bytes(slab->used));
+        memcpy(slab->summary, aside->summary, gfi_bitmap_bytes(gfi_words_for(slab->used)));
+    }
+    gfi_slab_repoison(slab, 0, gfi_slot_is_live);
+    gfi_slab_read_objects(slab, &marks, &(GfiTape){aside->objects, 0}, gfi_slot_is_live);
+    gfi_slab_destroy(aside);
     gfi_slab_note_peak(slab);
     gfi_slab_settle(slab);
     gfi_slab_trace_all(slab, true);

@@ -76,25 +76,34 @@ bool gfi_slab_load_slots(GfiSlab *slab, GfiDecoder *decoder, const GfiSavedSlots
 /* Destroys `slab`, and moves `aside` there with the old host and statistics. */
 void gfi_slab_adopt(GfiSlab *slab, GfiSlab *aside);
 
+/* In place of that, copies an `aside` of one block into a cleared slab that has room for it and no
+ * holes, and destroys `aside`. */
+void gfi_slab_copy_in(GfiSlab *slab, GfiSlab *aside);
+
 /* ---- Checksums ---- */
 
 /* Generated code passes constants, so that `hash` is inlined. */
 GFI_INLINE uint64_t gfi_slab_hash(const GfiSlab *slab, size_t stride,
                                   uint64_t (*hash)(const void *object)) {
+    const uint32_t *generations = slab->generations;
     uint64_t sum = 0;
     for (size_t number = 0; number < slab->block_count; number++) {
         GfiBlock block = gfi_slab_block(slab, number);
         size_t end =
             block.first + block.count < slab->used ? block.first + block.count : slab->used;
+        if (!slab->free_count && !slab->withheld) {
+            const char *object = block.objects;
+            for (size_t index = block.first; index < end; index++, object += stride) {
+                sum += gfi_hash_object(hash(object), (uint32_t)index, generations[index]);
+            }
+            continue;
+        }
         for (size_t first = block.first; first < end; first += 64) {
-            size_t count = end - first < 64 ? end - first : 64;
-            uint64_t bits = slab->free_count || slab->withheld
-                                ? gfi_live_bits(slab->generations + first, count)
-                                : UINT64_MAX >> (64 - count);
+            uint64_t bits = gfi_live_bits(generations + first, end - first < 64 ? end - first : 64);
             for (; bits; bits &= bits - 1) {
                 size_t index = first + gfi_lowest_bit(bits);
                 sum += gfi_hash_object(hash(block.objects + (index - block.first) * stride),
-                                       (uint32_t)index, slab->generations[index]);
+                                       (uint32_t)index, generations[index]);
             }
         }
     }

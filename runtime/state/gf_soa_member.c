@@ -33,6 +33,21 @@ typedef struct GfiSoaMarks {
     size_t count, vacancy, slots_used, slots_touched, retired;
 } GfiSoaMarks;
 
+static GfiSoaMarks gfi_soa_marks(const GfiSoa *soa) {
+    return (GfiSoaMarks){soa->count, soa->vacancy, soa->slots_used, soa->slots_touched,
+                         soa->retired};
+}
+
+static void gfi_soa_set_marks(GfiSoa *soa, const GfiSoaMarks *marks) {
+    size_t old_count = soa->count;
+    soa->count = marks->count;
+    soa->vacancy = marks->vacancy;
+    soa->slots_used = marks->slots_used;
+    soa->slots_touched = marks->slots_touched;
+    soa->retired = marks->retired;
+    gfi_soa_settle(soa, old_count);
+}
+
 static uint64_t gfi_soa_member_epoch(const void *core) {
     return ((const GfiSoa *)core)->epoch;
 }
@@ -40,8 +55,7 @@ static uint64_t gfi_soa_member_epoch(const void *core) {
 static void gfi_soa_member_snapshot(const void *core, const GfiMember *member, GfiTape *tape) {
     const GfiSoa *soa = core;
     (void)member;
-    GfiSoaMarks marks = {soa->count, soa->vacancy, soa->slots_used, soa->slots_touched,
-                         soa->retired};
+    GfiSoaMarks marks = gfi_soa_marks(soa);
     gfi_tape_write(tape, &marks, sizeof marks);
     gfi_tape_write(tape, soa->slots, soa->slots_touched * sizeof *soa->slots);
     gfi_tape_write(tape, soa->rows, soa->count * sizeof *soa->rows);
@@ -63,14 +77,7 @@ static size_t gfi_soa_member_bound(const void *core) {
 static void gfi_soa_member_restore(void *core, const GfiMember *member, GfiTape tape) {
     GfiSoa *soa = core;
     (void)member;
-    const GfiSoaMarks *marks = gfi_tape_next(&tape, sizeof *marks);
-    size_t old_count = soa->count;
-    soa->count = marks->count;
-    soa->vacancy = marks->vacancy;
-    soa->slots_used = marks->slots_used;
-    soa->slots_touched = marks->slots_touched;
-    soa->retired = marks->retired;
-    gfi_soa_settle(soa, old_count);
+    gfi_soa_set_marks(soa, gfi_tape_next(&tape, sizeof(GfiSoaMarks)));
     gfi_tape_read(&tape, soa->slots, soa->slots_touched * sizeof *soa->slots);
     gfi_tape_read(&tape, soa->rows, soa->count * sizeof *soa->rows);
     for (size_t i = 0; i < soa->type->column_count; i++) {
@@ -172,23 +179,22 @@ static void **gfi_columns_beside(GfiSoa *soa, const GfiSoa *like) {
                          : NULL;
 }
 
+/* The pool keeps its capacity, in the same two ways as the other layouts do. */
 static bool gfi_soa_member_load(void *aside, const void *core, const GfiMember *member,
                                 GfiDecoder *decoder, const GfiCbor *saved) {
     const GfiSoa *running = core;
     GfPoolConfig config = gfi_aside_config(decoder, member);
-    GfiSavedSlots slots;
+    GfiSavedSlots slots = {0};
+    if (saved && !gfi_decode_slots(decoder, saved, running->type->pool.limit, NULL, &slots)) {
+        return false;
+    }
+    size_t needed = slots.counts.touched, capacity = running->row_capacity;
+    config.capacity = needed < capacity / 2 || needed >= capacity ? needed + !needed : capacity;
     if (gfi_soa_init(aside, running->type, gfi_columns_beside(aside, running), &config) != GF_OK) {
         return gfi_decode_no_memory(decoder);
     }
     if (!saved) {
         return true;
-    }
-    if (!gfi_decode_slots(decoder, saved, running->type->pool.limit, NULL, &slots)) {
-        return false;
-    }
-    /* A row for each slot, so that what was free is spare again. */
-    if (gfi_soa_provide(aside, slots.counts.touched, slots.counts.touched) != GF_OK) {
-        return gfi_decode_no_memory(decoder);
     }
     gfi_soa_load_slots(aside, &slots);
     GfiRows rows = gfi_soa_rows(aside);
@@ -201,8 +207,25 @@ static void gfi_soa_member_discard(void *aside, const GfiMember *member) {
     gfi_soa_destroy(aside);
 }
 
+static void gfi_soa_copy_in(GfiSoa *soa, GfiSoa *loaded) {
+    GfiSoaMarks marks = gfi_soa_marks(loaded);
+    gfi_soa_set_marks(soa, &marks);
+    soa->fresh_generation = loaded->fresh_generation;
+    memcpy(soa->slots, loaded->slots, soa->slots_touched * sizeof *soa->slots);
+    memcpy(soa->rows, loaded->rows, soa->count * sizeof *soa->rows);
+    for (size_t i = 0; i < soa->type->column_count; i++) {
+        memcpy(soa->columns[i], loaded->columns[i], soa->count * soa->type->column_sizes[i]);
+    }
+    gfi_soa_destroy(loaded);
+}
+
 static void gfi_soa_member_adopt(void *core, void *aside, const GfiMember *member) {
     GfiSoa *soa = core, *loaded = aside;
+    if (loaded->row_capacity < soa->row_capacity) {
+        gfi_soa_copy_in(soa, loaded);
+        return;
+    }
+    loaded->first_capacity = soa->first_capacity;
     loaded->columns = soa->columns;
     loaded->host = soa->host;
     loaded->acquired += soa->acquired;

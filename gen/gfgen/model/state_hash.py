@@ -1,5 +1,6 @@
 """Packs the saved numbers of a struct into the 64-bit words of its checksum."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,9 +16,14 @@ class Piece:
     """A number `offset` bytes into a place, such as `items[2].count`; or all of a place."""
 
     place: str
-    bits: int  # 1 for a bool, which takes 8.
+    bits: int
     offset: int = 0
     shape: Shape | None = None  # For all of a place.
+
+    @property
+    def place_in_row(self) -> str:
+        """The same among the columns of an soa pool: `items[row][2].count`."""
+        return re.sub(r"^\w+", r"\g<0>[row]", self.place)
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ def _numbers(place: str, builtin: Builtin) -> Iterator[Piece]:
     """No built-in has padding before its last number."""
     offset = 0
     for number in [part for _, part in builtin.parts] or [builtin]:
-        yield Piece(place, 1 if number.kind == "bool" else 8 * number.size, offset)
+        yield Piece(place, 8 * number.size, offset)
         offset += number.size
 
 
@@ -56,12 +62,11 @@ class Hashes:
         filled = 64
         for field in shape.fields:
             for piece in self._pieces(field.name, field.shape):
-                width = max(piece.bits, 8)
-                if filled + width > 64:
+                if filled + piece.bits > 64:
                     words.append([])
                     filled = 0
                 words[-1].append(Term(piece, filled))
-                filled += width
+                filled += piece.bits
         return [tuple(word) for word in words]
 
     def _count(self, shape: Shape) -> int:

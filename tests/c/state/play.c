@@ -97,8 +97,9 @@ static void play_buffs(World *game) {
     for (uint32_t left = arrivals(game) / 2; left > 0; left--) {
         int32_t priority = (int32_t)roll(game, 3) - 1;
         uint32_t delay = roll(game, 6), tag = roll(game, 4);
-        BuffTask *task = delay > 2 ? buff_tasks_add_delayed(&game->buffs, (float)delay, priority, tag)
-                                   : buff_tasks_add(&game->buffs, priority, tag);
+        BuffTask *task = delay > 2
+                             ? buff_tasks_add_delayed(&game->buffs, (float)delay, priority, tag)
+                             : buff_tasks_add(&game->buffs, priority, tag);
         task->data.left = (int32_t)roll(game, 4);
         task->data.ship = game->player;
     }

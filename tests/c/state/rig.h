@@ -22,9 +22,9 @@ typedef enum Hook {
 typedef struct Rig {
     TestHeap heap;
     char log[256];
-    uint32_t bodies;        /* That exist. */
-    uint32_t created;       /* Numbers the bodies, from 1. */
-    uint32_t failing_body;  /* The create hook fails for this number. */
+    uint32_t bodies;       /* That exist. */
+    uint32_t created;      /* Numbers the bodies, from 1. */
+    uint32_t failing_body; /* The create hook fails for this number. */
     bool refuses_load;
     uint32_t saved_version; /* As the last hook heard it. */
     const World *checked;   /* During the check hook. */

@@ -16,9 +16,9 @@ static void every_platform_gives_these_numbers(void **state) {
     World loaded;
     play(&world, 210);
     assert_ok(world_save(&world, &save, NULL));
-    assert_int_equal(save.size, 1);
-    assert_int_equal(hash_of_bytes(&save), UINT64_C(0x2));
-    assert_int_equal(world_checksum(&world), UINT64_C(0x3));
+    assert_int_equal(save.size, 21765);
+    assert_int_equal(hash_of_bytes(&save), UINT64_C(0x42d038aa11b0836c));
+    assert_int_equal(world_checksum(&world), UINT64_C(0xaaab01f0413ba2c));
     open_world(&loaded, 0);
     assert_ok(world_load(&loaded, save.data, save.size, NULL));
     play(&world, 20);

@@ -9,7 +9,7 @@ static void it_is_the_crc_of_zlib(void **state) {
 
 static void the_processor_agrees_at_every_size_and_alignment(void **state) {
     (void)state;
-    static uint8_t data[5000];
+    static uint8_t data[9000];
     uint64_t chance = 1;
     for (size_t i = 0; i < sizeof data; i++) {
         data[i] = (uint8_t)test_random(&chance, 256);

@@ -25,7 +25,8 @@ static void rolling_back_every_frame_changes_nothing(void **state) {
             assert_int_equal(world_checksum(&rolled), world_checksum(&plain));
         }
         assert_same_worlds(&plain, &rolled);
-        assert_int_equal(spark_pool_stats(&rolled.sparks).live, spark_pool_stats(&plain.sparks).live);
+        assert_int_equal(spark_pool_stats(&rolled.sparks).live,
+                         spark_pool_stats(&plain.sparks).live);
         assert_true(ship_pool_stats(&plain.ships).capacity > 64);
         for (size_t i = 0; i < HISTORY; i++) {
             world_snapshot_destroy(&history[i]);

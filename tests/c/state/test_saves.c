@@ -190,6 +190,25 @@ static void retired_slots_stay_retired(void **state) {
     world_destroy(&other);
 }
 
+static void a_load_keeps_each_pools_capacity(void **state) {
+    (void)state;
+    play(&world, 10);
+    save_world();
+    uint64_t sum = world_checksum(&world);
+    for (size_t spare = 1; spare < 5000; spare *= 3) {
+        assert_ok(ship_pool_reserve(&world.ships, spare));
+        assert_ok(shot_pool_reserve(&world.our_shots, spare));
+        assert_ok(mote_pool_reserve(&world.motes, spare));
+        assert_ok(load(&world));
+        assert_int_equal(world_checksum(&world), sum);
+        assert_true(ship_pool_stats(&world.ships).spare >= spare);
+        assert_true(shot_pool_stats(&world.our_shots).spare >= spare);
+        assert_true(mote_pool_stats(&world.motes).spare >= spare);
+    }
+    assert_ok(mote_pool_trim(&world.motes));
+    assert_true(mote_pool_stats(&world.motes).capacity < 100);
+}
+
 static void a_failed_save_keeps_the_old_one(void **state) {
     (void)state;
     save_world();
@@ -264,6 +283,7 @@ int main(void) {
         SAVE_TEST(named_pools_are_added_in_any_order),
         SAVE_TEST(idle_objects_give_way_to_the_running_pools),
         SAVE_TEST(retired_slots_stay_retired),
+        SAVE_TEST(a_load_keeps_each_pools_capacity),
         SAVE_TEST(a_failed_save_keeps_the_old_one),
         SAVE_TEST(a_peek_reads_only_plain_fields),
         SAVE_TEST(files_are_replaced_whole),

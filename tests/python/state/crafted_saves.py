@@ -116,7 +116,9 @@ RESAVER = """
         if (world_load_file(&world, "in.sav", &error) == GF_OK) {
             world_save_file(&world, "out.sav", &error);
         }
-        printf("%%s\\n%%s\\n%%s", gf_result_name(peeked), gf_result_name(error.code), error.message);
+        puts(gf_result_name(peeked));
+        puts(gf_result_name(error.code));
+        fputs(error.message, stdout);
         world_destroy(&world);
         return 0;
     }

@@ -1,6 +1,7 @@
 """Saves with a good CRC and a bad inside."""
 
 import pytest
+
 from crafted_saves import (
     Resaver,
     array,

@@ -1,7 +1,6 @@
 """Assets in a save go by name, through the content manager."""
 
 from crafted_saves import decoded, values
-
 from harness import ROOT, build, check, generate
 
 COMPAT = ROOT / "tests/compat"
@@ -45,7 +44,7 @@ MAIN = """
         GfContent content, empty;
         World world, fields, alone, elsewhere;
         GfError error;
-        assert(count == 2 && !game_content_init(&content, &(GfContentConfig){.root = arguments[1]}));
+        assert(!game_content_init(&content, &(GfContentConfig){.root = arguments[count - 1]}));
         assert(!game_content_init(&empty, NULL));
         assert(!world_init(&world, &(GfStateConfig){.content = &content}));
         assert(!world_init(&elsewhere, &(GfStateConfig){.content = &empty}));

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+
 from crafted_saves import (
     NUMBERS,
     Resaver,
@@ -158,7 +159,9 @@ def test_an_enum_refuses_what_it_has_lost(game):
     assert game.refusal(encoded({"mood": enum("Mood", "i32", 0)}, enums=MOODS)) == (
         "GF_ERR_WRONG_TYPE: cannot load World.mood: it was saved as Bored, which Mood no longer has"
     )
-    assert "300 does not fit" in game.refusal(encoded({"mood": enum("Mood", "i32", 300)}, enums=MOODS))
+    assert "300 does not fit" in game.refusal(
+        encoded({"mood": enum("Mood", "i32", 300)}, enums=MOODS)
+    )
     assert game.refusal(encoded({"side": enum("Mood", "i32", 1)}, enums=MOODS)).endswith(
         "it was saved as enum Mood, and is now enum Side"
     )
@@ -237,7 +240,8 @@ def test_objects_must_fit(game, layout):
     name = layout.title()
     beyond = pool(record(name), [12] * 5 + [13], [5], [0, 1, 2, 3, 4])
     assert game.refusal(encoded({layout: beyond})) == (
-        f"GF_ERR_LIMIT: cannot load World.{layout}: it has a live object in slot 5, past the limit of 5"
+        f"GF_ERR_LIMIT: cannot load World.{layout}: "
+        "it has a live object in slot 5, past the limit of 5"
     )
     large = pool(record(name, hull=numbers("i32", 70000)), [11], [0], [])
     assert game.refusal(encoded({layout: large})) == (

@@ -66,7 +66,9 @@ def test_a_field_is_saved_or_marked(tmp_path, kind, held, instead):
     ],
 )
 def test_what_a_state_refuses(tmp_path, tables, field, expected):
-    assert expected in only_error(tmp_path, f"[type.Ship]\n{tables}\n[state.World.fields]\nx = {field}")
+    assert expected in only_error(
+        tmp_path, f"[type.Ship]\n{tables}\n[state.World.fields]\nx = {field}"
+    )
 
 
 @pytest.mark.parametrize("name", ["core_", "int", "two words"])
@@ -163,7 +165,8 @@ ODD_MAIN = """
         WorldSnapshot snapshot = {0};
         GfSave save = {0};
         assert(!world_init(&world, NULL) && !world_init(&other, NULL));
-        assert(!wide_cache_add(&world.wides, "a", NULL) && !wide_cache_add(&other.wides, "a", NULL));
+        assert(!wide_cache_add(&world.wides, "a", NULL));
+        assert(!wide_cache_add(&other.wides, "a", NULL));
         world.cells[69][3].flags[39] = true;
         world.cells[5][69].name[0] = 'x';
         world.packed[1].wide = 1234567890123;
@@ -180,7 +183,8 @@ ODD_MAIN = """
         wide->base.flags[7] = false;
         wide->kept = 9;
         assert(world_checksum(&world) != sum);
-        assert(!world_restore(&world, &snapshot) && world_checksum(&world) == sum && wide->kept == 9);
+        assert(!world_restore(&world, &snapshot) && world_checksum(&world) == sum);
+        assert(wide->kept == 9);
 
         assert(!world_save(&world, &save, NULL) && !world_load(&other, save.data, save.size, NULL));
         assert(world_checksum(&other) == sum && other.big == BIG_TOP);
@@ -197,7 +201,8 @@ ODD_MAIN = """
         assert(!nothing_init(&nothing, NULL) && !nothing_snapshot(&nothing, &of_nothing));
         assert(!nothing_restore(&nothing, &of_nothing));
         assert(nothing_load(&nothing, save.data, save.size, NULL) == GF_ERR_WRONG_TYPE);
-        assert(!nothing_save(&nothing, &save, NULL) && !nothing_load(&nothing, save.data, save.size, NULL));
+        assert(!nothing_save(&nothing, &save, NULL));
+        assert(!nothing_load(&nothing, save.data, save.size, NULL));
         nothing_snapshot_destroy(&of_nothing);
         nothing_destroy(&nothing);
         gf_save_destroy(&save);
