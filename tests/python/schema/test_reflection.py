@@ -344,3 +344,25 @@ def test_a_name_that_is_taken(tmp_path):
     schema = '[type.A]\nreflect = true\n[type.B]\nc_name = "a_format"\n'
     (error,) = schema_errors(tmp_path, schema)
     assert "needs the C name 'a_format'" in error
+
+
+def test_bit_fields_and_packed_members(tmp_path):
+    members = "char tag; signed tilt : 4; unsigned rest : 4; double weight; float unlisted;"
+    write(tmp_path / "own.h", f"typedef struct __attribute__((packed)) {{ {members} }} Crate;")
+    schema = """
+        [type.Crate]
+        header = "own.h"
+        reflect = true
+        fields = { tilt = { type = "i16", bits = 4 }, weight = "f64" }
+        """
+    body = """
+        Crate crate = {.rest = 15};
+        const GfFieldInfo *tilt = &crate_type_info.fields[0], *weight = tilt + 1;
+        int16_t small = -3, copy = 0;
+        double large = 2.5;
+        assert(tilt->bits == 4 && !gf_field_at(tilt, &crate, 0) && weight->offset == 2);
+        assert(gf_field_set(tilt, &crate, 0, &small) && gf_field_set(weight, &crate, 0, &large));
+        assert(gf_field_get(tilt, &crate, 0, &copy) && copy == -3 && crate.rest == 15);
+        SHOW(crate_format, &crate);
+        """
+    assert shown(tmp_path, schema, body) == [{"tilt": -3, "weight": 2.5}]
