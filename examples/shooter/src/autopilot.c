@@ -1,5 +1,5 @@
 /* Plays the game: heads for pickups, or else stays below an enemy, and shies away from harm. */
-#include "game.h"
+#include "play.h"
 
 static GfVec2 shy_from(GfVec2 ship, GfVec2 danger, float reach) {
     float distance = vec_distance(ship, danger) + 1;
@@ -7,18 +7,18 @@ static GfVec2 shy_from(GfVec2 ship, GfVec2 danger, float reach) {
     return vec_scale(vec_sub(ship, danger), urgency * 5 / distance);
 }
 
-Input autopilot(const Game *game) {
-    GfVec2 ship = game->player.position;
+Input autopilot(const World *world) {
+    GfVec2 ship = world->player.position;
     GfVec2 goal = {WIDTH * 0.5f, HEIGHT - 130};
     GfVec2 dodge = {0, 0};
-    ENEMY_EACH(enemy, &game->enemies) {
+    ENEMY_EACH(enemy, &world->enemies) {
         goal.x += (enemy->position.x - goal.x) * 0.4f;
         dodge = vec_add(dodge, shy_from(ship, enemy->position, enemy->radius + 110));
     }
-    PICKUP_EACH(pickup, &game->pools.pickup) {
+    PICKUP_EACH(pickup, &world->pickups) {
         goal.x = pickup->position.x;
     }
-    ORB_EACH(orb, &game->pools.orb) {
+    ORB_EACH(orb, &world->orbs) {
         GfVec2 soon = vec_add(orb->position, vec_scale(orb->velocity, 0.15f));
         dodge = vec_add(dodge, shy_from(ship, soon, 80));
     }

@@ -1,9 +1,7 @@
-/* Sets up gfgen's objects, and runs one tick of the game. */
+/* Sets up gfgen's objects, and decides what each tick does: load, play or rewind. */
 #include "game.h"
 
 #include <stdio.h>
-
-enum { PAUSE_TICKS = 150 };
 
 static void on_misuse(void *context, GfResult code, const char *message) {
     Game *game = context;
@@ -11,97 +9,85 @@ static void on_misuse(void *context, GfResult code, const char *message) {
     fprintf(stderr, "%s: %s\n", gf_result_name(code), message);
 }
 
-bool game_init(Game *game, struct Screen *screen, const char *content_root, uint64_t seed) {
-    *game = (Game){.screen = screen, .random = seed};
-    game->player = (Player){.position = {WIDTH * 0.5f, HEIGHT - 110}, .hull = FULL_HULL};
+/* One call sets up every pool, cache and task pool of the World. */
+bool game_init_world(Game *game, World *world) {
+    GfStateConfig config = {.allocator = heap_allocator(&game->heap),
+                            .report = on_misuse,
+                            .context = game,
+                            .content = &game->content};
+    return world_init(world, &config) == GF_OK || game_out_of_memory(game);
+}
 
-    /* Every config starts with the same three members. */
+bool game_init(Game *game, struct Screen *screen, const char *content_root, uint64_t seed) {
+    *game = (Game){.world = &game->worlds[0], .screen = screen, .scene = 1};
+
     GfAllocator heap = heap_allocator(&game->heap);
-    GfPoolConfig pools = {.allocator = heap, .report = on_misuse, .context = game};
-    GfCacheConfig cache = {.allocator = heap, .report = on_misuse, .context = game};
     GfTasksConfig tasks = {.allocator = heap, .report = on_misuse, .context = game};
     GfContentConfig content = {
         .allocator = heap, .report = on_misuse, .context = game, .root = content_root};
-    if (shooter_pools_init(&game->pools, &pools) != GF_OK ||
-        enemy_cache_init(&game->enemies, &cache) != GF_OK ||
-        buff_tasks_init(&game->buffs, &tasks) != GF_OK ||
-        shooter_content_init(&game->content, &content) != GF_OK ||
-        preload_tasks_init(&game->preload, &tasks) != GF_OK) {
+    if (shooter_content_init(&game->content, &content) != GF_OK ||
+        preload_tasks_init(&game->preload, &tasks) != GF_OK ||
+        !game_init_world(game, game->world)) {
         game_destroy(game); /* Destroy is safe on an object that is still zeroed. */
         return false;
     }
-    art_request(game);
+    game->world->seed = game->world->particle_seed = seed;
+    art_request(game); /* In scene 0, which never ends. */
     level_request(game, "levels/1");
     return true;
 }
 
 void game_destroy(Game *game) {
     preload_tasks_destroy(&game->preload); /* Before the manager that it loads into. */
-    buff_tasks_destroy(&game->buffs);
-    enemy_cache_destroy(&game->enemies);
-    shooter_pools_destroy(&game->pools);
+    history_destroy(&game->history);
+    world_destroy(game->world);
     gf_content_destroy(&game->content);
 }
 
-void game_enter(Game *game, Phase phase) {
-    game->phase = phase;
-    game->phase_ticks = 0;
-}
-
-static void load(Game *game) {
+static void await_level(Game *game) {
     preload_tasks_update(&game->preload, TICK, TICK);
     if (game->error.code != GF_OK) {
-        game_enter(game, PHASE_FAILED);
+        game->mode = MODE_FAILED;
     } else if (preload_tasks_progress(&game->preload).fraction == 1) {
-        level_begin(game);
+        level_switch(game);
     }
 }
 
 static void play(Game *game, Input input) {
-    bool more_to_come = game->phase == PHASE_PLAYING && level_send_waves(game);
-    buff_tasks_update(&game->buffs, TICK, TICK);
-    if (game->player.hull > 0) {
-        player_update(game, input);
-        pickups_update(game);
-    }
-    bullets_update(game);
-    enemies_update(game);
-    orbs_update(game);
-    particles_update(game);
-    game->frames++;
-    game->phase_ticks++;
-
-    if (game->phase == PHASE_PLAYING && !more_to_come &&
-        enemy_cache_stats(&game->enemies, NULL).live == 0) {
-        orb_pool_clear(&game->pools.orb);
-        game->levels_cleared++;
-        game_enter(game, PHASE_CLEARED);
-    }
+    size_t before = game->heap.allocations;
+    history_record(&game->history, game->world, input);
+    play_tick(game->world, input);
+    game->play_allocations += game->heap.allocations - before;
 }
 
 void game_update(Game *game, Input input) {
-    if (game->phase == PHASE_LOADING) {
-        load(game);
-    } else if (game->phase == PHASE_CLEARED && game->phase_ticks == PAUSE_TICKS) {
-        level_request(game, game->level->next);
-    } else if (game->phase == PHASE_LOST && game->phase_ticks == PAUSE_TICKS) {
-        game->score = 0;
-        level_restart(game);
-    } else if (game->phase != PHASE_FAILED) {
-        size_t before = game->heap.allocations;
+    if (game->notice_ticks > 0) {
+        game->notice_ticks--;
+    }
+    if (game->mode == MODE_LOADING) {
+        await_level(game);
+    } else if (game->mode == MODE_PLAYING && play_is_over(game->world)) {
+        level_request(game, game->world->level->next);
+    } else if (game->mode == MODE_PLAYING) {
         play(game, input);
-        game->play_allocations += game->heap.allocations - before;
     }
 }
 
-/* The top 24 bits of a linear congruential generator. */
-float game_random(Game *game, float low, float high) {
-    game->random = game->random * 6364136223846793005u + 1442695040888963407u;
-    return low + (high - low) * (float)(game->random >> 40) / (1 << 24);
+void game_rewind(Game *game, int ticks) {
+    size_t before = game->heap.allocations;
+    history_rewind(&game->history, game->world, ticks);
+    game->play_allocations += game->heap.allocations - before;
 }
 
-bool game_in_view(GfVec2 position) {
-    const float margin = 20;
-    return position.x > -margin && position.x < WIDTH + margin && position.y > -margin &&
-           position.y < HEIGHT + margin;
+/* Shows a static text for two seconds, in place of any error. */
+void game_announce(Game *game, const char *notice) {
+    game->error = (GfError){.code = GF_OK};
+    game->notice = notice;
+    game->notice_ticks = 2 * TICKS_PER_SECOND;
+}
+
+/* Sets the error, and gives false for the caller to return. */
+bool game_out_of_memory(Game *game) {
+    game->error = (GfError){GF_ERR_OUT_OF_MEMORY, "out of memory"};
+    return false;
 }

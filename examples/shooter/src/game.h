@@ -1,28 +1,13 @@
-/* The game's state and rules. Nothing here knows of SDL, and one seed always plays the same. */
+/* The World, and all that no rewind or save touches: assets, loading and messages. */
 #ifndef GAME_H
 #define GAME_H
 
 #include "heap.h"
-#include "shooter.h"
-#include "vec.h"
+#include "history.h"
 
-enum { WIDTH = 1280, HEIGHT = 720, TICKS_PER_SECOND = 60, FULL_HULL = 5 };
-#define TICK (1.0f / TICKS_PER_SECOND)
+enum { MAX_TASKS = 1000 }; /* Enemies in a level, and spawns or buffs in a save. */
 
-typedef enum Phase { PHASE_LOADING, PHASE_PLAYING, PHASE_CLEARED, PHASE_LOST, PHASE_FAILED } Phase;
-
-typedef struct Input {
-    GfVec2 move;
-    bool fire;
-} Input;
-
-typedef struct Player {
-    GfVec2 position;
-    GfVec2 velocity;
-    int hull;
-    float grace;    /* Seconds for which it cannot be hurt again. */
-    float cooldown; /* Seconds until it can fire again. */
-} Player;
+typedef enum Mode { MODE_LOADING, MODE_PLAYING, MODE_FAILED } Mode;
 
 /* What every level uses. The content manager owns it all. */
 typedef struct Art {
@@ -32,72 +17,49 @@ typedef struct Art {
 
 /* Every hook gets this as its context. */
 typedef struct Game {
+    World *world;    /* The one in play. */
+    World worlds[2]; /* A save loads into the other. */
+    History history;
+
     Heap heap;
-    ShooterPools pools;
-    EnemyCache enemies;
-    BuffTasks buffs;
     GfContent content;
     PreloadTasks preload;
     struct Screen *screen; /* For the hooks that upload textures. */
 
+    Mode mode;
     Art art;
-    Level *level; /* NULL while it loads. */
-    char level_name[64];
+    uint32_t scene;    /* Keeps the running level's assets loaded. */
+    Level *next_level; /* The one that is about to begin. */
 
-    Phase phase;
-    int phase_ticks;
-    uint64_t random;
-    Player player;
-    bool buffed[BUFF_KIND_COUNT];
-    int64_t score;
-    int kills;
-    GfError error; /* Of the last load or reload. */
-
-    int frames; /* Played, so not those spent loading. */
-    int levels_cleared;
+    GfError error;      /* Of the last save, load or reload. */
+    const char *notice; /* Shown for `notice_ticks`. */
+    int notice_ticks;
     int misuse_reports;
     size_t play_allocations;
 } Game;
 
 /* game.c */
 bool game_init(Game *game, struct Screen *screen, const char *content_root, uint64_t seed);
+bool game_init_world(Game *game, World *world);
 void game_destroy(Game *game);
 void game_update(Game *game, Input input);
-void game_enter(Game *game, Phase phase);
-float game_random(Game *game, float low, float high);
-bool game_in_view(GfVec2 position);
+void game_rewind(Game *game, int ticks);
+void game_announce(Game *game, const char *notice);
+bool game_out_of_memory(Game *game);
+
+/* saves.c */
+void game_save(Game *game, const char *path);
+void game_load(Game *game, const char *path);
 
 /* levels.c */
 void art_request(Game *game);
 void level_request(Game *game, const char *name);
-void level_begin(Game *game);
-void level_restart(Game *game);
+void level_switch(Game *game);
 void level_reload(Game *game);
-bool level_send_waves(Game *game);
-
-/* player.c */
-void player_update(Game *game, Input input);
-void player_hurt(Game *game);
-void bullets_update(Game *game);
-
-/* enemies.c */
-void enemies_spawn(Game *game, const Wave *wave, int index);
-void enemies_update(Game *game);
-void enemies_hurt(Game *game, Enemy *enemy, int damage);
-void orbs_update(Game *game);
-
-/* buffs.c */
-void pickups_drop(Game *game, GfVec2 position);
-void pickups_update(Game *game);
-
-/* particles.c */
-void particles_update(Game *game);
-void particles_trail(Game *game, GfVec2 position, GfVec2 velocity, GfColor color, int count);
-void particles_burst(Game *game, GfVec2 position, GfColor color, float radius);
-void particles_explode(Game *game, GfVec2 position, GfColor color, float radius);
-
-/* autopilot.c */
-Input autopilot(const Game *game);
+bool level_add_prefabs(Game *game, World *world, const Level *level);
+void scene_open(Game *game);
+void scene_advance(Game *game);
+void scene_cancel(Game *game);
 
 /* headless.c */
 bool headless_run(Game *game);

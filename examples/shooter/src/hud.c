@@ -3,9 +3,7 @@
 
 enum { MAX_ROWS = 8, ROW = 21, PANEL_LEFT = 28, PANEL_RIGHT = 300 };
 
-static const GfColor WHITE = {235, 242, 255, 255}, GREY = {135, 155, 190, 255};
-static const GfColor CYAN = {70, 215, 255, 255}, PINK = {255, 100, 150, 255};
-static const GfColor GOLD = {255, 205, 90, 255}, TRACK = {120, 150, 220, 50};
+static const GfColor TRACK = {120, 150, 220, 50};
 
 static void draw_bar(Screen *screen, SDL_FRect box, float fraction, GfColor color) {
     screen_box(screen, box, TRACK);
@@ -20,7 +18,7 @@ void draw_loading(Screen *screen, const Game *game) {
              preload_tasks_progress(&game->preload).fraction, CYAN);
     if (game->art.small) {
         Pen pen = {game->art.small, GREY, ALIGN_CENTER};
-        screen_text(screen, pen, WIDTH * 0.5f, HEIGHT * 0.5f - 28, "Loading %s", game->level_name);
+        screen_text(screen, pen, WIDTH * 0.5f, HEIGHT * 0.5f - 28, "Loading");
     }
 }
 
@@ -91,18 +89,24 @@ static void list_buffs(Table *table, BuffTask *const *tasks, size_t count) {
 }
 
 static void draw_overlay(Screen *screen, const Game *game) {
-    GfNamedPoolStats pools[SHOOTER_POOL_COUNT];
+    const World *world = game->world;
+    const GfNamedPoolStats pools[] = {
+        {"bullets", bullet_pool_stats(&world->bullets)},
+        {"orbs", orb_pool_stats(&world->orbs)},
+        {"pickups", pickup_pool_stats(&world->pickups)},
+        {"particles", particle_pool_stats(&world->particles)},
+    };
     GfNamedCacheStats prefabs[MAX_ROWS];
     BuffTask *buffs[MAX_ROWS];
-    size_t pool_count = shooter_pools_stats(&game->pools, pools, SHOOTER_POOL_COUNT);
+    size_t pool_count = SDL_arraysize(pools);
     /* Each returns its total, which may be more than fitted. */
-    size_t prefab_count = enemy_cache_list(&game->enemies, prefabs, MAX_ROWS);
-    size_t buff_count = buff_tasks_list(&game->buffs, buffs, MAX_ROWS);
+    size_t prefab_count = enemy_cache_list(&world->enemies, prefabs, MAX_ROWS);
+    size_t buff_count = buff_tasks_list(&world->buffs, buffs, MAX_ROWS);
     prefab_count = SDL_min(prefab_count, MAX_ROWS);
     buff_count = SDL_min(buff_count, MAX_ROWS);
 
-    float height = (float)(pool_count + prefab_count + buff_count + 6) * ROW + 42;
-    screen_box(screen, (SDL_FRect){14, 14, PANEL_RIGHT, height}, (GfColor){4, 7, 20, 205});
+    float height = (float)(pool_count + prefab_count + buff_count + 7) * ROW + 42;
+    screen_box(screen, (SDL_FRect){14, 14, PANEL_RIGHT, height}, PANEL);
     Table table = {screen, game->art.small, 20};
     list_pools(&table, pools, pool_count);
     list_prefabs(&table, prefabs, prefab_count);
@@ -111,7 +115,9 @@ static void draw_overlay(Screen *screen, const Game *game) {
     char value[32];
     SDL_snprintf(value, sizeof value, "%zu", gf_content_stats(&game->content).assets);
     table_heading(&table, GREY, "Assets", value);
-    SDL_snprintf(value, sizeof value, "%zu KiB", game->heap.bytes / 1024);
+    SDL_snprintf(value, sizeof value, "%.1f s", (float)history_ticks(&game->history) * TICK);
+    table_text(&table, GREY, "History", value);
+    SDL_snprintf(value, sizeof value, "%zu MiB", game->heap.bytes >> 20);
     table_text(&table, GREY, "Memory", value);
     SDL_snprintf(value, sizeof value, "%zu", game->play_allocations);
     table_text(&table, GREY, "Allocations in play", value);
@@ -119,32 +125,37 @@ static void draw_overlay(Screen *screen, const Game *game) {
 
 /* ---- The rest ---- */
 
-static const char *banner(const Game *game) {
-    if (game->phase == PHASE_CLEARED) {
+static const char *banner(const World *world) {
+    if (world->phase == PHASE_CLEARED) {
         return "Sector clear";
     }
-    if (game->phase == PHASE_LOST) {
+    if (world->phase == PHASE_LOST) {
         return "Ship lost";
     }
-    return game->phase_ticks < 2 * TICKS_PER_SECOND ? game->level->title.data : "";
+    return world->phase_ticks < 2 * TICKS_PER_SECOND ? world->level->title.data : "";
 }
 
 void draw_hud(Screen *screen, const Game *game) {
+    const World *world = game->world;
     const GfSpriteFont *small = game->art.small, *large = game->art.large;
     const float right = WIDTH - 24, middle = WIDTH * 0.5f;
     screen_text(screen, (Pen){large, WHITE, ALIGN_RIGHT}, right, 22, "%06lld",
-                (long long)game->score);
+                (long long)world->score);
     for (int i = 0; i < FULL_HULL; i++) {
         SDL_FRect pip = {right - 27 - (float)i * 31, 64, 26, 5};
-        screen_box(screen, pip, i < game->player.hull ? CYAN : TRACK);
+        screen_box(screen, pip, i < world->player.hull ? CYAN : TRACK);
     }
-    screen_text(screen, (Pen){small, GREY, ALIGN_RIGHT}, right, 80, "%s", game->level->title.data);
-    screen_text(screen, (Pen){large, WHITE, ALIGN_CENTER}, middle, 150, "%s", banner(game));
+    screen_text(screen, (Pen){small, GREY, ALIGN_RIGHT}, right, 80, "%s", world->level->title.data);
+    screen_text(screen, (Pen){large, WHITE, ALIGN_CENTER}, middle, 150, "%s", banner(world));
     screen_text(screen, (Pen){small, GREY, ALIGN_CENTER}, middle, HEIGHT - 24,
-                "Arrows: move   Space: fire   R: reload   Tab: statistics   P: autopilot");
+                "Arrows: move   Space: fire   Backspace: rewind   F5: save   F9: load   "
+                "R: reload   Tab: statistics   I: inspector   P: autopilot");
     if (game->error.code != GF_OK) {
         screen_text(screen, (Pen){small, PINK, ALIGN_CENTER}, middle, HEIGHT - 48, "%s",
                     game->error.message);
+    } else if (game->notice_ticks > 0) {
+        screen_text(screen, (Pen){small, GOLD, ALIGN_CENTER}, middle, HEIGHT - 48, "%s",
+                    game->notice);
     }
     if (screen->overlay) {
         draw_overlay(screen, game);

@@ -3,7 +3,7 @@
 
 #include "game.h"
 
-enum { LEVEL_SCENE = 1, MAX_WAVE_SIZE = 1000 };
+enum { CACHE_SCENE = 1 }; /* The cache only ever holds one level's prefabs. */
 
 /* ---- Checking: a file that a hook refuses does not load, and a reload keeps the old one. ---- */
 
@@ -20,11 +20,16 @@ bool level_on_load(Level *level, void *context) {
     if (!level->title.data || !level->sky || level->arms < 1) {
         return gf_content_fail(&game->content, "it needs a title, a sky and one arm or more");
     }
+    int enemies = 0;
     for (size_t i = 0; i < level->waves.count; i++) {
         const Wave *wave = &level->waves.items[i];
-        if (!wave->enemy || wave->count < 1 || wave->count > MAX_WAVE_SIZE) {
+        if (!wave->enemy || wave->count < 1 || wave->count > MAX_TASKS) {
             return gf_content_fail(&game->content, "wave %zu needs an enemy and a count of 1 to %d",
-                                   i + 1, MAX_WAVE_SIZE);
+                                   i + 1, MAX_TASKS);
+        }
+        enemies += wave->count;
+        if (enemies > MAX_TASKS) {
+            return gf_content_fail(&game->content, "it has over %d enemies", MAX_TASKS);
         }
     }
     return true;
@@ -64,7 +69,7 @@ static void request(Game *game, const char *name, Want want, void *destination) 
     if (task) {
         task->user = destination;
     } else {
-        game->error = (GfError){GF_ERR_OUT_OF_MEMORY, "out of memory"};
+        game_out_of_memory(game);
     }
 }
 
@@ -81,24 +86,29 @@ void art_request(Game *game) {
     request(game, "sprites/shield", WANT_SPRITE, &art->pickups[BUFF_KIND_SHIELD]);
 }
 
-/* The cache's prefabs point into the level's assets, so this comes before an unload or reload. */
-static void level_end(Game *game) {
-    enemy_cache_end_scene(&game->enemies, LEVEL_SCENE);
-    shooter_pools_clear(&game->pools);
+/* The last level stays loaded meanwhile, so the assets that both use are not read again. */
+void level_request(Game *game, const char *name) {
+    game->error = (GfError){.code = GF_OK};
+    game->mode = MODE_LOADING;
+    scene_open(game);
+    request(game, name, WANT_LEVEL, &game->next_level);
 }
 
-void level_request(Game *game, const char *name) {
-    char copy[sizeof game->level_name]; /* The name may lie in the level that is about to go. */
-    snprintf(copy, sizeof copy, "%s", name);
-    if (game->level) {
-        level_end(game);
-        gf_content_unload(&game->content, game->level_name); /* Its sky and enemies go too. */
-        game->level = NULL;
-    }
-    memcpy(game->level_name, copy, sizeof copy);
-    game->error = (GfError){.code = GF_OK};
-    request(game, copy, WANT_LEVEL, &game->level);
-    game_enter(game, PHASE_LOADING);
+/* ---- Scenes: each level has its own, which keeps its assets loaded. ---- */
+
+/* Later loads belong to the next scene. */
+void scene_open(Game *game) {
+    gf_content_set_scene(&game->content, game->scene + 1);
+}
+
+/* Moves on to the next scene, and frees the assets that only the last one used. */
+void scene_advance(Game *game) {
+    gf_content_end_scene(&game->content, game->scene++);
+}
+
+/* Stays in this scene, and frees the assets that only the next one used. */
+void scene_cancel(Game *game) {
+    gf_content_end_scene(&game->content, game->scene + 1);
 }
 
 /* ---- Playing ---- */
@@ -114,51 +124,52 @@ static size_t count_in_level(const Level *level, const Enemy *prefab) {
 }
 
 /* Makes every enemy that the level could need now, so that play allocates nothing. */
-void level_begin(Game *game) {
-    for (size_t i = 0; i < game->level->waves.count; i++) {
-        const Enemy *prefab = game->level->waves.items[i].enemy;
+bool level_add_prefabs(Game *game, World *world, const Level *level) {
+    for (size_t i = 0; i < level->waves.count; i++) {
+        const Enemy *prefab = level->waves.items[i].enemy;
         const char *name = gf_content_name(&game->content, prefab);
-        size_t count = count_in_level(game->level, prefab);
+        size_t count = count_in_level(level, prefab);
         EnemyCacheDesc desc = {
-            .prefab = prefab, .scene = LEVEL_SCENE, .max_idle = count, .prewarm = count};
-        if (!enemy_cache_contains(&game->enemies, name)) {
-            enemy_cache_add(&game->enemies, name, &desc);
+            .prefab = prefab, .scene = CACHE_SCENE, .max_idle = count, .prewarm = count};
+        if (!enemy_cache_contains(&world->enemies, name) &&
+            enemy_cache_add(&world->enemies, name, &desc) != GF_OK) {
+            return game_out_of_memory(game);
         }
     }
-    game->player.hull = FULL_HULL;
-    game_enter(game, PHASE_PLAYING);
+    return true;
 }
 
-void level_restart(Game *game) {
+/* Enemies and spawns point into the level's assets, so this comes before those are freed. */
+static void level_end(Game *game) {
+    world_clear(game->world);
+    enemy_cache_end_scene(&game->world->enemies, CACHE_SCENE);
+}
+
+static void level_begin(Game *game) {
+    World *world = game->world;
+    game->mode = level_add_prefabs(game, world, world->level) ? MODE_PLAYING : MODE_FAILED;
+    play_restart(world);
+    history_reset(&game->history, world); /* Older snapshots point into assets that are gone. */
+}
+
+/* Swaps the running level for the one that has just loaded. */
+void level_switch(Game *game) {
+    World *world = game->world;
     level_end(game);
-    buff_tasks_remove_all(&game->buffs);
+    scene_advance(game);
+    world->level = game->next_level;
+    snprintf(world->level_name, sizeof world->level_name, "%s",
+             gf_content_name(&game->content, world->level));
     level_begin(game);
 }
 
-/* A reload keeps an asset's address, so game->level and game->art stay valid. */
+/* A reload keeps an asset's address, so world->level and game->art stay valid. */
 void level_reload(Game *game) {
-    if (!game->level || game->phase == PHASE_LOADING) {
+    if (game->mode != MODE_PLAYING) {
         return;
     }
     level_end(game);
     gf_content_reload_all(&game->content);
     game->error = *gf_content_error(&game->content);
-    level_restart(game);
-}
-
-/* Spawns the enemies that are due in this tick, and returns whether any are due later. */
-bool level_send_waves(Game *game) {
-    bool more = false;
-    float now = (float)game->phase_ticks;
-    for (size_t i = 0; i < game->level->waves.count; i++) {
-        const Wave *wave = &game->level->waves.items[i];
-        for (int index = 0; index < wave->count; index++) {
-            float due = roundf((wave->at + wave->gap * (float)index) * TICKS_PER_SECOND);
-            if (due == now) {
-                enemies_spawn(game, wave, index);
-            }
-            more = more || due > now;
-        }
-    }
-    return more;
+    level_begin(game);
 }

@@ -3,16 +3,20 @@
 
 #include "screen.h"
 
+enum { REWIND_SPEED = 2 };
+
 typedef struct Options {
     bool headless;
     uint64_t seed;
     char content[1024];
+    char quick_save[1024];
 } Options;
 
 static bool parse_options(Options *options, int count, char **arguments) {
     char *folder = SDL_GetBasePath();
     *options = (Options){.seed = SDL_GetPerformanceCounter()};
     snprintf(options->content, sizeof options->content, "%scontent", folder ? folder : "");
+    snprintf(options->quick_save, sizeof options->quick_save, "%squick.sav", folder ? folder : "");
     SDL_free(folder);
     for (int i = 1; i < count; i++) {
         if (strcmp(arguments[i], "--headless") == 0) {
@@ -45,17 +49,23 @@ static Input keyboard(void) {
 }
 
 /* Returns false when it is time to quit. */
-static bool handle_events(Game *game, bool *piloted) {
+static bool handle_events(Game *game, const char *quick_save, bool *piloted) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
         bool pressed = event.type == SDL_KEYDOWN && !event.key.repeat;
         SDL_Keycode key = pressed ? event.key.keysym.sym : SDLK_UNKNOWN;
         if (event.type == SDL_QUIT || key == SDLK_ESCAPE) {
             return false;
         }
-        if (key == SDLK_r) {
+        if (key == SDLK_F5) {
+            game_save(game, quick_save);
+        } else if (key == SDLK_F9) {
+            game_load(game, quick_save);
+        } else if (key == SDLK_r) {
             level_reload(game);
         } else if (key == SDLK_TAB) {
             game->screen->overlay = !game->screen->overlay;
+        } else if (key == SDLK_i) {
+            game->screen->inspector = !game->screen->inspector;
         } else if (key == SDLK_p) {
             *piloted = !*piloted;
         }
@@ -63,12 +73,22 @@ static bool handle_events(Game *game, bool *piloted) {
     return true;
 }
 
+static void advance(Game *game, int ticks, bool piloted) {
+    if (game->mode == MODE_PLAYING && held(SDL_SCANCODE_BACKSPACE, SDL_SCANCODE_X) > 0) {
+        game_rewind(game, ticks * REWIND_SPEED);
+        return;
+    }
+    for (int i = 0; i < ticks; i++) {
+        game_update(game, piloted ? autopilot(game->world) : keyboard());
+    }
+}
+
 /* The game runs in fixed ticks, whatever the display's rate. */
-static bool window_run(Game *game) {
+static bool window_run(Game *game, const char *quick_save) {
     const Uint64 tick = SDL_GetPerformanceFrequency() / TICKS_PER_SECOND;
     Uint64 simulated = SDL_GetPerformanceCounter();
     bool piloted = false;
-    while (handle_events(game, &piloted) && game->phase != PHASE_FAILED) {
+    while (handle_events(game, quick_save, &piloted) && game->mode != MODE_FAILED) {
         Uint64 now = SDL_GetPerformanceCounter();
         if (now - simulated < tick) {
             SDL_Delay(1);
@@ -77,13 +97,13 @@ static bool window_run(Game *game) {
         if (now - simulated > tick * 8) {
             simulated = now - tick * 8; /* After a stall, do not race to catch up. */
         }
-        for (; now - simulated >= tick; simulated += tick) {
-            game_update(game, piloted ? autopilot(game) : keyboard());
-        }
+        int ticks = (int)((now - simulated) / tick);
+        simulated += (Uint64)ticks * tick;
+        advance(game, ticks, piloted);
         draw_game(game->screen, game);
         SDL_RenderPresent(game->screen->renderer);
     }
-    return game->phase != PHASE_FAILED;
+    return game->mode != MODE_FAILED;
 }
 
 int main(int count, char **arguments) {
@@ -102,8 +122,8 @@ int main(int count, char **arguments) {
         fprintf(stderr, "out of memory\n");
         return 1;
     }
-    bool succeeded = options.headless ? headless_run(&game) : window_run(&game);
-    if (game.phase == PHASE_FAILED) {
+    bool succeeded = options.headless ? headless_run(&game) : window_run(&game, options.quick_save);
+    if (game.mode == MODE_FAILED) {
         fprintf(stderr, "%s\n", game.error.message);
     }
     game_destroy(&game);

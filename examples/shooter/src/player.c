@@ -1,5 +1,5 @@
 /* A pool and handles: the ship, and the bullets that home on enemies. */
-#include "game.h"
+#include "play.h"
 
 #define SHIP_SPEED 440.0f
 #define BULLET_SPEED 640.0f
@@ -8,53 +8,53 @@
 
 static const GfColor EXHAUST = {40, 150, 255, 255};
 
-static void fire(Game *game) {
-    int count = game->buffed[BUFF_KIND_SPREAD] ? 4 : 2;
+static void fire(World *world) {
+    int count = world->player.buffed[BUFF_KIND_SPREAD] ? 4 : 2;
     for (int i = 0; i < count; i++) {
-        Bullet *bullet = bullet_acquire(&game->pools.bullet); /* With the schema's defaults. */
+        Bullet *bullet = bullet_acquire(&world->bullets); /* With the schema's defaults. */
         if (!bullet) {
-            break; /* The pool is at its limit. */
+            break;
         }
         float side = (float)i - (float)(count - 1) / 2;
-        bullet->position = vec_add(game->player.position, (GfVec2){side * 20, -10});
+        bullet->position = vec_add(world->player.position, (GfVec2){side * 20, -10});
         bullet->velocity = vec_polar(UP + side * 0.7f, BULLET_SPEED);
     }
-    game->player.cooldown = game->buffed[BUFF_KIND_RAPID] ? 0.11f : 0.2f;
+    world->player.cooldown = world->player.buffed[BUFF_KIND_RAPID] ? 0.11f : 0.2f;
 }
 
-void player_update(Game *game, Input input) {
-    Player *player = &game->player;
+void player_update(World *world, Input input) {
+    Player *player = &world->player;
     float length = fmaxf(1, vec_distance(input.move, (GfVec2){0, 0}));
     player->velocity = vec_mix(player->velocity, vec_scale(input.move, SHIP_SPEED / length), 0.25f);
     player->position.x = clamp(player->position.x + player->velocity.x * TICK, 30, WIDTH - 30);
     player->position.y = clamp(player->position.y + player->velocity.y * TICK, 30, HEIGHT - 30);
-    player->grace -= TICK;
+    player->grace = fmaxf(0, player->grace - TICK);
     player->cooldown -= TICK;
     if (input.fire && player->cooldown <= 0) {
-        fire(game);
+        fire(world);
     }
     GfVec2 nozzle = vec_add(player->position, (GfVec2){0, 24});
-    particles_trail(game, nozzle, (GfVec2){0, 300}, EXHAUST, 24);
+    particles_trail(world, nozzle, (GfVec2){0, 300}, EXHAUST, 24);
 }
 
-void player_hurt(Game *game) {
-    Player *player = &game->player;
-    if (player->grace > 0 || game->buffed[BUFF_KIND_SHIELD]) {
-        particles_burst(game, player->position, EXHAUST, 8);
+void player_hurt(World *world) {
+    Player *player = &world->player;
+    if (player->grace > 0 || world->player.buffed[BUFF_KIND_SHIELD]) {
+        particles_burst(world, player->position, EXHAUST, 8);
         return;
     }
     player->grace = 1.5f;
     player->hull--;
-    particles_explode(game, player->position, EXHAUST, player->hull > 0 ? 16 : 70);
+    particles_explode(world, player->position, EXHAUST, player->hull > 0 ? 16 : 70);
     if (player->hull == 0) {
-        game_enter(game, PHASE_LOST);
+        play_enter(world, PHASE_LOST);
     }
 }
 
-static Enemy *nearest_enemy(const Game *game, GfVec2 position) {
+static Enemy *nearest_enemy(const World *world, GfVec2 position) {
     Enemy *nearest = NULL;
     float shortest = 420; /* As far as a bullet can see. */
-    ENEMY_EACH(enemy, &game->enemies) {
+    ENEMY_EACH(enemy, &world->enemies) {
         float distance = vec_distance(position, enemy->position) - enemy->radius;
         if (distance < shortest && enemy->position.y > 40) {
             nearest = enemy;
@@ -65,10 +65,11 @@ static Enemy *nearest_enemy(const Game *game, GfVec2 position) {
 }
 
 /* A pointer to a dead enemy would follow whichever one reused its slot. A handle gives NULL. */
-static void home(Game *game, Bullet *bullet) {
-    const Enemy *target = enemy_cache_resolve(&game->enemies, bullet->target);
+static void home(World *world, Bullet *bullet) {
+    const Enemy *target = enemy_cache_resolve(&world->enemies, bullet->target);
     if (!target) {
-        bullet->target = enemy_cache_handle(&game->enemies, nearest_enemy(game, bullet->position));
+        bullet->target =
+            enemy_cache_handle(&world->enemies, nearest_enemy(world, bullet->position));
         return;
     }
     float heading = vec_angle(bullet->velocity);
@@ -77,27 +78,27 @@ static void home(Game *game, Bullet *bullet) {
     bullet->velocity = vec_polar(heading, BULLET_SPEED);
 }
 
-static bool strike(Game *game, const Bullet *bullet) {
-    Enemy *enemy = nearest_enemy(game, bullet->position);
+static bool strike(World *world, const Bullet *bullet) {
+    Enemy *enemy = nearest_enemy(world, bullet->position);
     if (!enemy || vec_distance(bullet->position, enemy->position) > enemy->radius + 4) {
         return false;
     }
-    particles_burst(game, bullet->position, enemy->color, 5);
-    enemies_hurt(game, enemy, 1);
+    particles_burst(world, bullet->position, enemy->color, 5);
+    enemies_hurt(world, enemy, 1);
     return true;
 }
 
-void bullets_update(Game *game) {
-    BULLET_EACH(bullet, &game->pools.bullet) {
-        home(game, bullet);
+void bullets_update(World *world) {
+    BULLET_EACH(bullet, &world->bullets) {
+        home(world, bullet);
         GfVec2 step = vec_scale(bullet->velocity, TICK);
         for (int i = 0; i < 8; i++) {
             bullet->position = vec_add(bullet->position, vec_scale(step, 1.0f / 8));
-            particles_trail(game, bullet->position, step, EXHAUST, 1);
+            particles_trail(world, bullet->position, step, EXHAUST, 1);
         }
         bullet->fuel -= TICK;
-        if (strike(game, bullet) || bullet->fuel <= 0 || !game_in_view(bullet->position)) {
-            bullet_release(&game->pools.bullet, bullet);
+        if (strike(world, bullet) || bullet->fuel <= 0 || !in_view(bullet->position)) {
+            bullet_release(&world->bullets, bullet);
         }
     }
 }

@@ -21,11 +21,15 @@ typedef struct Screen {
     SDL_Surface *surface; /* Only when headless. */
     SDL_Renderer *renderer;
     Glow glow;
-    bool overlay;
+    bool overlay, inspector;
 } Screen;
 
 /* Where text lies from its x, in halves of its width. */
 typedef enum Align { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
+
+static const GfColor WHITE = {235, 242, 255, 255}, GREY = {135, 155, 190, 255};
+static const GfColor CYAN = {70, 215, 255, 255}, PINK = {255, 100, 150, 255};
+static const GfColor GOLD = {255, 205, 90, 255}, PANEL = {4, 7, 20, 205};
 
 typedef struct Pen {
     const GfSpriteFont *font;
@@ -41,10 +45,11 @@ void screen_sprite(Screen *screen, const GfTexture2D *sprite, GfVec2 center, flo
 void screen_text(Screen *screen, Pen pen, float x, float y, const char *format, ...)
     SDL_PRINTF_VARARG_FUNC(5);
 
-/* glow.c, hud.c and draw.c */
+/* glow.c, hud.c, inspector.c and draw.c */
 void draw_particles(Screen *screen, const ParticlePool *pool);
 void draw_loading(Screen *screen, const Game *game);
 void draw_hud(Screen *screen, const Game *game);
+void draw_inspector(Screen *screen, const Game *game);
 void draw_game(Screen *screen, const Game *game);
 
 #endif
