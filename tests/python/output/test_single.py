@@ -31,6 +31,8 @@ void ShowCursor(void);
 void PlaySound(int sound);
 """
 AGENTS = """
+[const]
+SIZE = 4
 [type.Rectangle]
 header = "engine.h"
 [type.Wall.fields]
