@@ -6,6 +6,7 @@ compiles against that schema's output. After the language, a fence may have one 
     ```toml data      TOML that is no schema; it is only parsed
     ```toml new       starts another schema and C file, for the rest of the page
     ```c listing      a fragment or a prototype, which is not compiled
+    ```c header       a header of the game's, whose first line is a comment with its name
 """
 
 import re
@@ -40,7 +41,7 @@ def programs(page):
         _, language, marker, body = fence.groups()
         if (language, marker) == ("toml", "data"):
             tomllib.loads(body)
-        elif language in ("toml", "c") and marker != "listing":
+        elif language in ("toml", "c") and marker not in ("listing", "header"):
             assert marker in ("", "new")
             found += [{"toml": "", "c": ""}] if marker else []
             line = text.count("\n", 0, fence.start(4)) + 1
@@ -52,6 +53,9 @@ def programs(page):
 def test_snippets_compile(tmp_path, page):
     for number, (schema, source) in enumerate(programs(page)):
         folder = tmp_path / str(number)
+        for _, _, marker, body in FENCE.findall(page.read_text(encoding="utf-8")):
+            if marker == "header":
+                write(folder / body.split()[1], body)
         model = load_model(write(folder / "game.toml", schema))
         apply_plan(plan_output(model, "needed" if schema else "all", folder))
         files = [write(folder / "page.c", f'#include "{model.project.name}.h"\n{source}')]
