@@ -217,6 +217,19 @@ def test_every_way_of_writing_gives_the_same_values(written, show, monkeypatch, 
         assert show(data) == text
 
 
+def test_the_manual_shows_what_it_prints(show):
+    fields = {
+        "position": {"type": "vec2", "data": CBORTag(85, struct.pack("<4f", 1, 2, 5, 6))},
+        "hull": {"type": "i16", "data": CBORTag(77, struct.pack("<2h", 100, 80))},
+    }
+    first = 952063258
+    ships = {"type": "pool", "used": 3, "first_generation": first, "free": u32(1)}
+    ships |= {"generations": u32(first + 1, first + 2, first + 1), "live": u32(0, 2)}
+    ships["objects"] = {"type": "struct", "name": "Ship", "fields": fields}
+    text = show(plain_save(tick={"type": "u32", "data": u32(60)}, ships=ships))
+    assert f"```json\n{text}```" in (ROOT / "docs/inspect.md").read_text(encoding="utf-8")
+
+
 def test_names_from_the_file_stay_text(show):
     name = '%s"{}\n\x1b\u2028'
     row = {"type": "struct", "name": name, "fields": {name: u8([1, 2])}}
