@@ -173,7 +173,7 @@ static GfTextureLevels gfi_read_levels(GfReader *reader, GfiTextureSurface surfa
 static GfSurfaceFormat gfi_true_format(const GfReader *reader, const GfTexture2D *texture) {
     uint64_t width = texture->width, height = texture->height;
     bool is_dxt = texture->format == GF_SURFACE_DXT3 || texture->format == GF_SURFACE_DXT5;
-    if (!is_dxt || (width & (width - 1)) || (height & (height - 1)) || width < 8 || height < 8 ||
+    if (!is_dxt || width % 4 || height % 4 || width < 8 || height < 8 ||
         gf_reader_remaining(reader) < 8) {
         return texture->format;
     }

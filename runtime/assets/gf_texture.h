@@ -65,9 +65,7 @@ typedef struct GfTextureCube {
 } GfTextureCube;
 
 /** Returns a width, height or depth at a mipmap level: max(1, size >> level). */
-static inline uint32_t gf_mip_extent(uint32_t size, size_t level) {
-    return level < 32 && size >> level > 0 ? size >> level : 1;
-}
+static inline uint32_t gf_mip_extent(uint32_t size, size_t level);
 
 /** Each loads and pins an asset, which the manager owns. NULL on failure: see gf_content_error. */
 GfTexture2D *gf_texture2d_load(GfContent *content, const char *name);
@@ -88,6 +86,10 @@ GfTextureCube *gf_texture_cube_from_any(GfAny any);
 /* ---- Internal from here on. ---- */
 
 extern const GfiType gfi_type_texture2d, gfi_type_texture3d, gfi_type_texture_cube;
+
+static inline uint32_t gf_mip_extent(uint32_t size, size_t level) {
+    return level < 32 && size >> level > 0 ? size >> level : 1;
+}
 
 GFI_END_C
 

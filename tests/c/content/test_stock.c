@@ -33,7 +33,7 @@ TEST(pvrtc_under_the_code_of_dxt) {
     static const int cases[][4] = {
         /* The stored format, the side, the level's size, and the true format or -1. */
         {6, 8, 32, 53}, {6, 64, 2048, 53}, {5, 64, 1024, 52}, {5, 8, 32, 52},
-        {6, 8, 64, 6},  {6, 64, 1024, -1}, {6, 24, 288, -1},  {4, 64, 1024, -1},
+        {6, 8, 64, 6},  {6, 64, 1024, -1}, {6, 24, 288, 53},  {4, 64, 1024, -1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         put(new_file(&world, "ios", "$Texture2DReader", 0), "v iiii in", 1, cases[i][0],
