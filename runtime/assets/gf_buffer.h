@@ -42,6 +42,7 @@ enum {
     GF_VERTEX_USAGE_TESSELLATE_FACTOR = 12
 };
 
+/** One attribute of a vertex, such as its position. */
 typedef struct GfVertexElement {
     uint32_t offset; /**< The element lies within the stride. */
     GfVertexFormat format;
@@ -49,17 +50,20 @@ typedef struct GfVertexElement {
     uint32_t usage_index;
 } GfVertexElement;
 
+/** The attributes of a vertex. */
 typedef struct GfVertexElementList {
     GfVertexElement *items;
     size_t count;
 } GfVertexElementList;
 
+/** How one vertex is laid out. */
 typedef struct GfVertexDeclaration {
     uint32_t stride;
     GfVertexElementList elements;
     void *user; /**< The game's; NULL at first. */
 } GfVertexDeclaration;
 
+/** Vertices, ready to upload. */
 typedef struct GfVertexBuffer {
     /** NULL only in version 4, if no mesh part uses the buffer. */
     GfVertexDeclaration *declaration;
@@ -69,6 +73,7 @@ typedef struct GfVertexBuffer {
     void *user;
 } GfVertexBuffer;
 
+/** Indices, ready to upload. */
 typedef struct GfIndexBuffer {
     uint32_t index_size; /**< 2 or 4 bytes. */
     uint32_t index_count;

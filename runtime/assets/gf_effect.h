@@ -6,18 +6,21 @@
 
 GFI_BEGIN_C
 
+/** A compiled shader. */
 typedef struct GfEffect {
     GfBytes code; /**< MonoGame's MGFX or XNA's Direct3D 9 effect, as stored, and not aligned. */
     bool xbox;    /**< The code is big-endian. */
     void *user;   /**< The game's; NULL at first. */
 } GfEffect;
 
+/** A shader, and the values to give it. */
 typedef struct GfEffectMaterial {
     GfEffect *effect;
     GfAny parameters; /**< A map from strings to any: see gf_any_find. */
     void *user;
 } GfEffectMaterial;
 
+/** The settings of XNA's BasicEffect. */
 typedef struct GfBasicEffect {
     GfTexture2D *texture;
     GfVec3 diffuse_color, emissive_color, specular_color;
@@ -38,6 +41,7 @@ enum {
     GF_COMPARE_NOT_EQUAL = 7
 };
 
+/** The settings of XNA's AlphaTestEffect. */
 typedef struct GfAlphaTestEffect {
     GfTexture2D *texture;
     GfCompare alpha_function;
@@ -48,6 +52,7 @@ typedef struct GfAlphaTestEffect {
     void *user;
 } GfAlphaTestEffect;
 
+/** The settings of XNA's DualTextureEffect. */
 typedef struct GfDualTextureEffect {
     GfTexture2D *texture, *texture2;
     GfVec3 diffuse_color;
@@ -56,6 +61,7 @@ typedef struct GfDualTextureEffect {
     void *user;
 } GfDualTextureEffect;
 
+/** The settings of XNA's EnvironmentMapEffect. */
 typedef struct GfEnvironmentMapEffect {
     GfTexture2D *texture;
     GfTextureCube *environment_map;
@@ -67,6 +73,7 @@ typedef struct GfEnvironmentMapEffect {
     void *user;
 } GfEnvironmentMapEffect;
 
+/** The settings of XNA's SkinnedEffect. */
 typedef struct GfSkinnedEffect {
     GfTexture2D *texture;
     uint32_t weights_per_vertex;

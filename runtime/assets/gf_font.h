@@ -6,6 +6,7 @@
 
 GFI_BEGIN_C
 
+/** One character of a font. */
 typedef struct GfGlyph {
     uint16_t character;
     GfRect bounds;   /**< In the texture. */
@@ -13,11 +14,13 @@ typedef struct GfGlyph {
     GfVec3 kerning;  /**< The left bearing, the width and the right bearing. */
 } GfGlyph;
 
+/** The glyphs of a font. */
 typedef struct GfGlyphList {
     GfGlyph *items;
     size_t count;
 } GfGlyphList;
 
+/** A font whose glyphs are drawn into one texture. */
 typedef struct GfSpriteFont {
     GfTexture2D *texture; /**< Never NULL. */
     GfGlyphList glyphs;   /**< In file order. */

@@ -15,10 +15,12 @@ enum {
     GF_SOUND_XMA2 = 0x166
 };
 
+/** A sound whose samples are in memory. */
 typedef struct GfSoundEffect {
     uint16_t format_tag, channels;
     uint32_t sample_rate, bytes_per_second;
-    uint16_t block_align, bits_per_sample;
+    uint16_t block_align; /**< Bytes in a frame or an ADPCM block; not 0 for those formats. */
+    uint16_t bits_per_sample;
     GfBytes format;                  /**< The whole WAVEFORMATEX, as stored. */
     GfBytes samples;                 /**< As stored, aligned to 4 bytes. */
     int32_t loop_start, loop_length; /**< In frames, as stored: they may pass the samples' end. */
@@ -27,6 +29,7 @@ typedef struct GfSoundEffect {
     void *user; /**< The game's; NULL at first. */
 } GfSoundEffect;
 
+/** Names a music file, which the game streams. */
 typedef struct GfSong {
     GfString file; /**< As stored: relative to the asset's folder. */
     GfString path; /**< The same file from the content root, which it never leaves. */
@@ -37,6 +40,7 @@ typedef struct GfSong {
 typedef int32_t GfSoundtrack;
 enum { GF_SOUNDTRACK_MUSIC = 0, GF_SOUNDTRACK_DIALOG = 1, GF_SOUNDTRACK_MUSIC_AND_DIALOG = 2 };
 
+/** Names a video file, which the game streams. */
 typedef struct GfVideo {
     GfString file, path; /**< As in GfSong. */
     int32_t duration_ms, width, height;

@@ -9,6 +9,7 @@ GFI_BEGIN_C
 
 typedef struct GfModelBone GfModelBone;
 
+/** The bones that hang from one bone. */
 typedef struct GfModelBoneChildren {
     GfModelBone **items;
     size_t count;
@@ -23,6 +24,7 @@ struct GfModelBone {
     GfModelBoneChildren children;
 };
 
+/** The bones of a model. */
 typedef struct GfModelBoneList {
     GfModelBone *items;
     size_t count;
@@ -39,11 +41,13 @@ typedef struct GfModelMeshPart {
     GfAny tag;
 } GfModelMeshPart;
 
+/** The parts of a mesh. */
 typedef struct GfModelMeshPartList {
     GfModelMeshPart *items;
     size_t count;
 } GfModelMeshPartList;
 
+/** Parts that move with one bone. */
 typedef struct GfModelMesh {
     GfString name;
     GfModelBone *parent_bone; /**< May be NULL. */
@@ -52,11 +56,13 @@ typedef struct GfModelMesh {
     GfAny tag;
 } GfModelMesh;
 
+/** The meshes of a model. */
 typedef struct GfModelMeshList {
     GfModelMesh *items;
     size_t count;
 } GfModelMeshList;
 
+/** Meshes on a tree of bones. */
 typedef struct GfModel {
     GfModelBoneList bones;
     GfModelMeshList meshes;

@@ -40,6 +40,7 @@ typedef struct GfTextureLevels {
     size_t count;
 } GfTextureLevels;
 
+/** An image, with its mipmap levels. */
 typedef struct GfTexture2D {
     GfSurfaceFormat format;
     uint32_t width, height;
@@ -48,6 +49,7 @@ typedef struct GfTexture2D {
     void *user; /**< The game's; NULL at first. */
 } GfTexture2D;
 
+/** A volume of pixels, with its mipmap levels. */
 typedef struct GfTexture3D {
     GfSurfaceFormat format;
     uint32_t width, height, depth;
@@ -56,6 +58,7 @@ typedef struct GfTexture3D {
     void *user;
 } GfTexture3D;
 
+/** Six square faces, each with its mipmap levels. */
 typedef struct GfTextureCube {
     GfSurfaceFormat format;
     uint32_t width, height; /**< Equal. */

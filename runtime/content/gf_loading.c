@@ -55,7 +55,7 @@ static GfResult gfi_supply(GfReader *reader, const GfiReference *reference, GfAn
     return GF_OK;
 }
 
-static bool gfi_run_load_hook(GfiVisit *visit, const GfiHookCall *call) {
+GFI_NOINLINE static bool gfi_run_load_hook(GfiVisit *visit, const GfiHookCall *call) {
     GfError refusal, *error = &visit->store->error;
     refusal.code = error->code = GF_OK;
     visit->refusal = &refusal;
@@ -232,7 +232,7 @@ typedef struct GfiReload {
     GfiRequest request;
     GfiPayload payload;
     char *old_root, *new_root; /* Room for a copy of each. */
-    GfiAssetName name;
+    GfiAssetName name, needed;
     GfiWait wait;
 } GfiReload;
 
@@ -273,10 +273,9 @@ static GfResult gfi_reload_in_steps(GfiStore *store, GfiAsset *asset, GfiReload 
     while ((result = gfi_try_reload(store, asset, reload)) == GF_OK && wait->needs) {
         gfi_store_sweep(store);
         while (wait->needs) {
-            GfiAssetName name;
-            gfi_need_name(wait, wait->needs, &name);
-            GfiRequest request = gfi_request_within(&reload->request, &name, wait->needs->wanted,
-                                                    wait->needs->depth);
+            gfi_need_name(wait, wait->needs, &reload->needed);
+            GfiRequest request = gfi_request_within(&reload->request, &reload->needed,
+                                                    wait->needs->wanted, wait->needs->depth);
             gfi_wait_answer(wait, store, gfi_load_hold(store, &request));
         }
     }

@@ -108,7 +108,7 @@ void gfi_need_name(const GfiWait *wait, const GfiNeed *need, GfiAssetName *name)
     gfi_asset_name(name, folder, (const char *)(need + 1), need->size);
 }
 
-const GfError *gfi_wait_failure(const GfiWait *wait, const GfiAssetName *name) {
+GFI_NOINLINE const GfError *gfi_wait_failure(const GfiWait *wait, const GfiAssetName *name) {
     if (!wait->failed) {
         return NULL;
     }

@@ -139,6 +139,7 @@ def test_the_manual_compiles_and_names_every_call(tmp_path):
         for language in ("toml", "c")
     )
     assert check([build(generate(tmp_path, schema), source)], cwd=tmp_path) == ""
+    manual += (ROOT / "docs" / "loading.md").read_text(encoding="utf-8")
     header = (ROOT / "runtime/content/gf_content.h").read_text(encoding="utf-8")
     assert [call for call in re.findall(r"\bgf_\w+(?=\()", header) if call not in manual] == []
 
