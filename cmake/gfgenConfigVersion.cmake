@@ -1,6 +1,6 @@
 # Answers find_package(gfgen VERSION). A game written for one release works with every later one,
 # on any target. MIT-0.
-set(PACKAGE_VERSION 0.1.0)
+set(PACKAGE_VERSION 0.2.0)
 
 set(PACKAGE_VERSION_COMPATIBLE TRUE)
 if(PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION)

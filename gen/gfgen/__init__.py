@@ -3,4 +3,4 @@
 The supported interface is the `gfgen` command. Every Python module here is internal.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
