@@ -10,6 +10,8 @@ _PIECE = re.compile(
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
 _COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
+# The comment for a call that has no one prototype, such as a macro that picks by type.
+_DESCRIBED_CALL = re.compile(r"((\w+)\(.*?\)): (.)(.*)")
 _INTERNAL = re.compile(r"(gfi_|Gfi|GFI_).*|.*_|\w+_H")
 
 
@@ -79,6 +81,8 @@ def _statements(header: str) -> Iterator[Declaration]:
                 text = ""
         elif piece.startswith("/* ----"):
             heading = words_of(piece).strip("- ")
+        elif piece.startswith("/**") and (call := _DESCRIBED_CALL.match(words_of(piece))):
+            yield Declaration(call[2], call[1], call[3].upper() + call[4], heading)
         elif piece.startswith("/*") or (piece.count("\n") > 1 and piece.isspace()):
             doc = words_of(piece) if piece.startswith("/**") else ""
         elif piece.startswith("#define"):
