@@ -1,5 +1,7 @@
 #include "gf_load.h"
 
+#include <stdio.h>
+
 static bool gfi_build_members(GfiOpened *opened, const void *world) {
     GfiDecoder *decoder = &opened->decoder;
     bool ok = true;
@@ -17,11 +19,24 @@ static bool gfi_build_members(GfiOpened *opened, const void *world) {
     return ok;
 }
 
+void gfi_state_refuse_load(const GfiState *loaded, const char *format, va_list arguments) {
+    char cause[600];
+    vsnprintf(cause, sizeof cause, format, arguments);
+    if (loaded->trail) {
+        gfi_trail_fail(loaded->trail, GF_ERR_HOOK, "%s", cause);
+    } else {
+        gfi_report(&loaded->host, GF_ERR_INVALID_ARGUMENT,
+                   "only the check hook can refuse a load, with the state that it was given");
+    }
+}
+
 static bool gfi_ask_the_game(GfiOpened *opened) {
     const GfiStateType *type = opened->type;
-    return !type->on_check ||
-           type->on_check(opened->aside, opened->version, opened->host.context) ||
-           gfi_trail_fail(&opened->decoder.trail, GF_ERR_HOOK, "its check hook refused the save");
+    GfiTrail *trail = &opened->decoder.trail;
+    if (type->on_check && !type->on_check(opened->aside, opened->version, opened->host.context)) {
+        gfi_trail_fail(trail, GF_ERR_HOOK, "its check hook refused the save");
+    }
+    return trail->result == GF_OK;
 }
 
 static void gfi_discard_loaded(GfiOpened *opened) {

@@ -152,7 +152,8 @@ bool gfi_opened_read_plain(GfiOpened *opened) {
         return gfi_decode_no_memory(&opened->decoder);
     }
     shape->set_defaults(opened->aside);
-    *gfi_state_core(opened->aside, opened->type) = (GfiState){.host = opened->host, .busy = true};
+    *gfi_state_core(opened->aside, opened->type) =
+        (GfiState){.host = opened->host, .trail = &opened->decoder.trail, .busy = true};
     GfiRows row = gfi_one_row(opened->aside);
     return gfi_decode_fields(&opened->decoder, opened->fields, shape, &row);
 }

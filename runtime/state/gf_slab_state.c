@@ -122,8 +122,8 @@ void gfi_slab_read_objects(GfiSlab *slab, const GfiSlabMarks *marks, GfiTape *ta
 }
 
 void gfi_slab_repoison(const GfiSlab *slab, size_t old_used, GfiHoldsFn holds) {
-    size_t stride = slab->type->stride, most = old_used > slab->used ? old_used : slab->used;
     for (size_t number = 0; GFI_POISONING && number < slab->block_count; number++) {
+        size_t stride = slab->type->stride, most = old_used > slab->used ? old_used : slab->used;
         GfiBlock block = gfi_block_under(slab, number, most, slab->holes);
         GFI_POISON(block.objects, block.count * stride);
         for (size_t i = 0; i < block.count && block.first + i < slab->used; i++) {

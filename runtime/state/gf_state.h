@@ -35,7 +35,8 @@ typedef struct GfiState {
     size_t max_load_memory;
     uint64_t identity; /* Differs after each init; 0 before it and after destroy. */
     uint64_t loads;
-    bool busy; /* A clear, a restore or a load is under way. */
+    struct GfiTrail *trail; /* Of the load that this state is built for; otherwise NULL. */
+    bool busy;              /* A clear, a restore or a load is under way. */
 } GfiState;
 
 typedef struct GfiSnapshot {

@@ -253,6 +253,7 @@ def _build_state(
     path, table = ("state", name), scope.document.state[name]
     hooks = tuple(hook for hook in ("check", "load") if hook in table.hooks)
     patterns = _NAMES | {f"on_{hook}": f"{{t}}_on_{hook}" for hook in hooks}
+    patterns |= {"refuse": "{t}_refuse"} if "check" in hooks else {}
     for field, field_table in table.fields.items():
         _check_keys(scope, (*path, "fields", field), field_table)
     members = tuple(

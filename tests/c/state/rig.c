@@ -131,9 +131,11 @@ bool world_on_check(const World *loaded, uint32_t saved_version, void *context) 
     rig.saved_version = saved_version;
     rig.checked = loaded;
     run_hook(CHECK);
-    return !rig.refuses_load;
+    return !rig.refuses_load ||
+           world_refuse(loaded, "tick %u is too early", (unsigned)loaded->tick);
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): `world` is a global here. */
 void world_on_load(World *loaded, uint32_t saved_version, void *context) {
     assert_ptr_equal(loaded, context);
     rig.saved_version = saved_version;

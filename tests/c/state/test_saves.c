@@ -99,6 +99,9 @@ static void a_load_runs_its_hooks_in_order(void **state) {
     rig.refuses_load = true;
     assert_int_equal(load(&world), GF_ERR_HOOK);
     assert_hooks("c?d");
+    assert_string_equal(error.message, "cannot load World: tick 1 is too early");
+    assert_false(world_refuse(&world, "late"));
+    assert_reported(GF_ERR_INVALID_ARGUMENT, "only the check hook");
     assert_ptr_equal(ship_resolve(&world.ships, world.player), ship);
     rig.refuses_load = false;
     assert_ok(load(&world));
@@ -216,7 +219,9 @@ static void a_failed_save_keeps_the_old_one(void **state) {
     save_world();
     assert_int_equal(rig.heap.requests, requests);
     Ship *ship = ship_acquire(&world.ships);
-    memcpy(ship->cargo[1].label, "sixsix", 6);
+    for (size_t i = 0; i < sizeof ship->cargo[1].label; i++) {
+        ship->cargo[1].label[i] = 'x';
+    }
     assert_int_equal(world_save(&world, &save, &error), GF_ERR_LIMIT);
     assert_contains(error.message, "cannot save World.ships.cargo.label: its text has no NUL");
     ship->cargo[1].label[5] = '\0';

@@ -14,6 +14,9 @@ void ar_buff_agent_update(ArBuffAgent *agent, ArBuffTask *task, float dt, float 
 }
 
 bool ar_world_on_check(const ArWorld *loaded, uint32_t saved_version, void *context) {
+    if (loaded->tick > 1) {
+        return ar_world_refuse(loaded, "tick %u is too late", (unsigned)loaded->tick);
+    }
     return context && saved_version == 2 && ar_ship_resolve(&loaded->ships, loaded->player);
 }
 
