@@ -27,7 +27,7 @@ from gfgen.model.field_types import (
 )
 from gfgen.model.holdings import held_types
 from gfgen.model.scope import Scope
-from gfgen.model.steps import Loop, Step, Store
+from gfgen.model.steps import CallDefaults, Loop, Step, Store, Write
 from gfgen.model.structs import Field, Struct
 
 
@@ -37,7 +37,7 @@ class MemberCheck:
     conditions: tuple[str, ...]
     may_be_bit_field: bool
     extreme: str  # For `bits`: the value that needs all of them.
-    aligned_as: str  # The member's C type, if a reader keeps its address.
+    aligned_as: str  # The member's C type, if generated code passes its address on.
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ class _Checker:
         entry = self._scope.document.content.get(held.spelling)
         return bool(held.stands_for) and not (entry and (entry.hooks or entry.custom))
 
-    def _member(self, struct: Struct, field: Field) -> MemberCheck:
+    def _member(self, struct: Struct, field: Field, is_passed_on: bool) -> MemberCheck:
         extreme, held = "", innermost(field.type)
         if field.bits:
             conditions = [f"GFI_IS_BITS(object->{field.name})"]
@@ -151,7 +151,7 @@ class _Checker:
             tuple(conditions),
             may_be_bit_field=bool(integer_of(field.type)) and not field.bits,
             extreme=extreme,
-            aligned_as=held.declare("").strip() if in_place else "",
+            aligned_as=held.declare("").strip() if in_place or is_passed_on else "",
         )
 
     def _tried(self, field: Field, default: str) -> str:
@@ -167,7 +167,9 @@ class _Checker:
         return "0" if is_float or is_pointer(held) else "{0}"
 
     def check(self, struct: Struct, steps: tuple[Step, ...]) -> TypeCheck:
-        with_default = {_member_of(step) for step in steps}
+        innermost_steps = list(_without_loops(steps))
+        with_default = {_member_of(step) for step in innermost_steps}
+        called = {_member_of(step) for step in innermost_steps if isinstance(step, CallDefaults)}
         stored = {step.place: step.value for step in steps if isinstance(step, Store)}
         written = tuple(
             (field.name, self._tried(field, stored.get(field.name, "0")))
@@ -178,15 +180,18 @@ class _Checker:
         return TypeCheck(
             struct,
             self._scope.own_name(f"check_{struct.type.stem.snake}", path),
-            tuple(self._member(struct, field) for field in struct.members),
+            tuple(self._member(struct, each, each.name in called) for each in struct.members),
             written if len(written) > 1 or stored else (),
             _stand_in(builtin) if builtin else None,
         )
 
 
-def _member_of(step: Step) -> str:
-    if isinstance(step, Loop):
-        return _member_of(step.body[0])
+def _without_loops(steps: tuple[Step, ...]) -> Iterator[Write]:
+    for step in steps:
+        yield from _without_loops(step.body) if isinstance(step, Loop) else (step,)
+
+
+def _member_of(step: Write) -> str:
     return step.place.replace("[", ".").partition(".")[0]
 
 

@@ -66,4 +66,5 @@ class Loop:
     body: tuple["Step", ...]
 
 
-Step = Assign | Store | CopyText | CopyBuiltin | CopyExpression | CallDefaults | Loop
+Write = Assign | Store | CopyText | CopyBuiltin | CopyExpression | CallDefaults
+Step = Write | Loop

@@ -9,6 +9,7 @@ from harness import (
     build,
     check,
     generate,
+    run,
     schema_errors,
     write,
 )
@@ -117,6 +118,15 @@ def test_the_games_own_struct_holds_a_handle(tmp_path, output):
     for text in (f'#include "unit.h"\n{use}', '#include "unit.h"\n#include "game.h"\n'):
         check([C_COMPILERS[0], "-std=c11", *flags, "-xc", "-"], input=text)
     assert "unit.h" not in (generated / "game_handles.h").read_text()
+
+
+def test_the_games_header_cannot_change_a_constant(tmp_path):
+    write(tmp_path / "own.h", "#define SLOTS 2\ntypedef struct Own Own;")
+    schema = f'project.handles = true\nconst.SLOTS = 8\n{OWN}{A}items = "u8[SLOTS]"'
+    source = generate(tmp_path, schema) / "game_types.c"
+    done = run([C_COMPILERS[0], "-fsyntax-only", f"-I{tmp_path}", source])
+    assert done.returncode
+    assert "gives SLOTS another value" in done.stderr
 
 
 POINTERS = {

@@ -239,7 +239,17 @@ def test_a_struct_that_content_fills_cannot_be_packed_into_another(tmp_path):
     write(tmp_path / "own.h", PACKED)
     generated = generate(tmp_path, CRATE.replace("STORED", "stored = true"))
     done = run([C_COMPILERS[0], "-fsyntax-only", f"-I{tmp_path}", generated / "game_types.c"])
-    assert "content is read into Crate.load in place, so it cannot be packed" in done.stderr
+    assert "gfgen fills in Crate.load through a pointer, so it cannot be packed" in done.stderr
+
+
+@pytest.mark.parametrize(("count", "is_refused"), [(256, False), (257, True)])
+def test_a_struct_with_many_defaults_cannot_be_packed_into_another(tmp_path, count, is_refused):
+    inner = "typedef struct { int cells[300]; } Grid;\n"
+    write(tmp_path / "own.h", inner + "typedef struct __attribute__((packed)) { Grid grid; } Map;")
+    schema = own_entry("Grid", f'fields.cells = {{ type = "i32[300]", default = {[1] * count} }}')
+    generated = generate(tmp_path, schema + own_entry("Map", 'fields.grid = "Grid"'))
+    done = run([C_COMPILERS[0], "-fsyntax-only", f"-I{tmp_path}", generated / "game_types.c"])
+    assert (bool(done.returncode), "cannot be packed" in done.stderr) == (is_refused, is_refused)
 
 
 def two_schemas(folder, second_default):
