@@ -135,6 +135,7 @@ long gfi_same_type(...);
 #define GFI_HAS_TYPE(x, Type) (sizeof gfi_same_type((GFI_TYPE_OF(x) *)0, (Type *)0) == 1)
 #define GFI_STORE(member, value) ((member) = (GFI_TYPE_OF(member))(value))
 #else
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot stand in parentheses. */
 #define GFI_HAS_TYPE(x, Type) _Generic((x), Type : 1, default : 0)
 #define GFI_STORE(member, value) ((member) = (value))
 #endif
