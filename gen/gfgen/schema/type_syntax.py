@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from gfgen.errors import quote
 
 MAX_TYPE_DEPTH = 16
+_C_INTEGER = re.compile(r"\b(unsigned|signed|short|long)\s+(unsigned|signed|char|short|int|long)\b")
+_LENGTH_EXPRESSION = re.compile(r"[\[<]\s*\w+\s*[-+*/]\s*\w")
 
 
 class BadTypeError(Exception):
@@ -41,8 +43,12 @@ class _Parser:
     def _expected(self, what: str) -> BadTypeError:
         found = quote(self._tokens[-1]) if self._tokens else "the end"
         advice = f"; expected {what} at {found}"
-        if "*" in self._tokens:
+        if _LENGTH_EXPRESSION.search(self._text):
+            advice = "; a length is one number or one constant, so write the result"
+        elif "*" in self._tokens:
             advice = "; a pointer is ptr or ptr<T>, and text is string, string<N> or cstring"
+        elif _C_INTEGER.search(self._text):
+            advice = "; name an integer by its size, such as u8, u32 or i64"
         return BadTypeError(f"malformed type {quote(self._text)}", advice)
 
     def _take(self, token: str) -> bool:
