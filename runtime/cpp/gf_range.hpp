@@ -3,6 +3,9 @@
 #define GF_RANGE_HPP
 
 #include <iterator>
+#ifdef __cpp_lib_ranges
+#include <ranges>
+#endif
 
 #include "gf_cpp.hpp"
 #include "gf_cursor.h"
@@ -147,5 +150,11 @@ internal::Range<Owner> each_after(const typename internal::Loop<Owner>::Object &
 }
 
 } // namespace gfgen
+
+#ifdef __cpp_lib_ranges
+/* An iterator needs only the pool, so std::ranges may return one from a temporary range. */
+template <class Owner>
+inline constexpr bool std::ranges::enable_borrowed_range<gfgen::internal::Range<Owner>> = true;
+#endif
 
 #endif

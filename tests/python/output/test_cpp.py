@@ -85,6 +85,27 @@ def test_the_other_form_compiles_as_cpp20_too(tmp_path, compiler, keys):
     assert done.stderr == ""
 
 
+@pytest.mark.parametrize("keys", ["", 'output = "single"\n'])
+def test_an_iterator_outlives_its_range_in_cpp20(tmp_path, keys):
+    main = """
+    #include <algorithm>
+    #include "game.hpp"
+    int main() {
+        gfgen::Owned<UnitPool> units;
+        for (int id : {3, 8, 5}) {
+            unit_acquire(units.get())->id = id;
+        }
+        auto highest = std::ranges::max_element(gfgen::each(*units), {}, &Unit::id);
+        return highest->id == 8 && (++highest)->id == 5 ? 0 : 1;
+    }
+    """
+    output = generate(tmp_path, CPP + keys + '[type.Unit.fields]\nid = "i32"\n[pool.Unit]')
+    check(["gcc", "-std=c11", *SANITIZERS, "-c", *output.glob("*.c")], cwd=tmp_path)
+    sources = [write(tmp_path / "main.cpp", main), *tmp_path.glob("*.o")]
+    check(["g++", "-std=c++20", *STRICT, *SANITIZERS, f"-I{output}", *sources], cwd=tmp_path)
+    check([tmp_path / "a.out"])
+
+
 def test_a_wrong_type_is_explained(tmp_path):
     text = """#include "game.hpp"
     void loop(RowPool &rows, ObjectPool *pool) { gfgen::each(rows); gfgen::each(pool); }
