@@ -3,42 +3,54 @@
 
 /* ---- Hooks: gfgen refuses a damaged file, but only the game knows its own rules. ---- */
 
-static bool is_buff_kind(BuffKind kind) {
-    return (unsigned)kind < BUFF_KIND_COUNT; /* It is used as an index. */
+/* A kind is used as an index. */
+static bool check_kind(const World *loaded, BuffKind kind) {
+    return (unsigned)kind < BUFF_KIND_COUNT ||
+           world_refuse(loaded, "there is no buff %d", (int)kind);
 }
 
 static bool check_buffs(const World *loaded) {
     PICKUP_EACH(pickup, &loaded->pickups) {
-        if (!is_buff_kind(pickup->kind)) {
+        if (!check_kind(loaded, pickup->kind)) {
             return false;
         }
     }
     BuffTask *tasks[MAX_TASKS];
     size_t count = buff_tasks_list(&loaded->buffs, tasks, MAX_TASKS);
-    bool valid = count <= MAX_TASKS;
-    for (size_t i = 0; valid && i < count; i++) {
-        valid = is_buff_kind(tasks[i]->data.kind);
+    if (count > MAX_TASKS) {
+        return world_refuse(loaded, "it has too many buffs");
     }
-    return valid;
+    for (size_t i = 0; i < count; i++) {
+        if (!check_kind(loaded, tasks[i]->data.kind)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The level may have been edited since the save, and have lost a kind of enemy. */
 static bool check_spawns(const World *loaded, const GfContent *content) {
     SpawnTask *tasks[MAX_TASKS];
     size_t count = spawn_tasks_list(&loaded->spawns, tasks, MAX_TASKS);
-    bool valid = count <= MAX_TASKS;
-    for (size_t i = 0; valid && i < count; i++) {
-        const char *name = gf_content_name(content, tasks[i]->data.prefab);
-        valid = name && enemy_cache_contains(&loaded->enemies, name);
+    if (count > MAX_TASKS) {
+        return world_refuse(loaded, "it has too many enemies");
     }
-    return valid;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = gf_content_name(content, tasks[i]->data.prefab);
+        if (!name || !enemy_cache_contains(&loaded->enemies, name)) {
+            return world_refuse(loaded, "its level has no enemy '%s'", name ? name : "");
+        }
+    }
+    return true;
 }
 
 bool world_on_check(const World *loaded, uint32_t saved_version, void *context) {
     (void)saved_version;
     const Game *game = context;
-    return loaded->level == game->next_level && check_buffs(loaded) &&
-           check_spawns(loaded, &game->content);
+    if (loaded->level != game->next_level) {
+        return world_refuse(loaded, "its level is not '%s'", loaded->level_name);
+    }
+    return check_buffs(loaded) && check_spawns(loaded, &game->content);
 }
 
 /* Makes again what was not saved. */

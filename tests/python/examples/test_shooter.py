@@ -246,7 +246,7 @@ def test_a_failed_load_says_why_and_changes_nothing(shooter, unbroken, content, 
         (lambda data: data[:-100], "damaged"),
         (lambda data: data[:2000] + bytes([data[2000] ^ 1]) + data[2001:], "damaged"),
         (lambda data: resealed(data.replace(b"levels/2", b"levels/9")), "levels/9"),
-        (lambda data: resealed(data.replace(b"levels/2", b"levels/1", 1)), "check"),
+        (lambda data: resealed(data.replace(b"levels/2", b"levels/1", 1)), "level is not"),
         (lambda data: resealed(data.replace(b"Spread", b"Sprint")), "Sprint"),
     ]
     with shooter.playing("--content", content) as send:
@@ -276,7 +276,8 @@ def test_a_save_is_refused_once_its_level_has_lost_an_enemy_that_it_needs(shoote
         with shooter.edited("levels/1.toml", "enemies/warden", "enemies/wasp"):
             before = send("reload")
             to_come, alive = send(f"load {saves[700]}"), send(f"load {saves[1200]}")
-        assert "check" in to_come["error"] and "enemies/warden" in alive["error"]
+        assert "its level has no enemy 'enemies/warden'" in to_come["error"]
+        assert "'enemies/warden' has live objects" in alive["error"]
         assert (moment(alive), alive["assets"]) == (moment(before), before["assets"])
         send("reload")
         assert moment(send(f"load {saves[700]}")) == moment(states[700])
