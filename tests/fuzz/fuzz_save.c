@@ -1,5 +1,5 @@
-/* Input: a save. Its CRC is repaired, so that it reaches the checks behind that. The two last
- * bytes, which the CRC replaces, choose an allocation to fail and how long the old game has run. */
+/* Input: a save. Its CRC is repaired, so that it reaches the checks behind that. The four bytes
+ * that the CRC replaces are the Options. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +7,14 @@
 #include "saves/game.h"
 
 enum { CRC_BYTES = 4, TICKS = 5 };
+
+/* A zero is no failure, or no limit. */
+typedef struct Options {
+    uint8_t ticks_before;
+    uint8_t failure_in_load; /* Which allocation fails. */
+    uint8_t failure_in_restore;
+    uint8_t load_kibibytes;
+} Options;
 
 typedef struct Record {
     uint64_t checksum;
@@ -55,6 +63,31 @@ static void play_on(Game *game) {
     gf_save_destroy(&played.save);
 }
 
+/* A restore whose create hook fails leaves another game, which must still be sound. */
+static void play_roughly(Game *game, unsigned failure) {
+    WorldSnapshot snapshot = {0};
+    REQUIRE(world_snapshot(&game->world, &snapshot) == GF_OK);
+    game_play(game, TICKS);
+    game->failing_in = failure;
+    GfResult result = world_restore(&game->world, &snapshot);
+    game->failing_in = 0;
+    REQUIRE(result == GF_OK || (failure && result == GF_ERR_HOOK));
+    world_snapshot_destroy(&snapshot);
+    world_audit(&game->world);
+    game_rearrange(game);
+    game_play(game, 1);
+    play_on(game);
+}
+
+/* A name from the file must not reach a terminal or a log as control characters. */
+static bool is_one_line(const char *message) {
+    const unsigned char *at = (const unsigned char *)message;
+    while (*at >= ' ' && *at != 0x7F) {
+        at++;
+    }
+    return *message && !*at;
+}
+
 static uint8_t *copy_with_crc(const uint8_t *data, size_t size) {
     uint8_t *copy = malloc(size);
     REQUIRE(copy);
@@ -71,8 +104,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     Game game;
-    game_begin(&game, 1);
-    game_play(&game, 2 + data[size - 2] % 8U);
+    Options options;
+    memcpy(&options, data + size - CRC_BYTES, sizeof options);
+    game_begin(&game, 1, (size_t)options.load_kibibytes << 10);
+    game_play(&game, 2 + options.ticks_before % 8U);
     Record before = record(&game.world);
     size_t assets = gf_content_stats(&game.content).assets;
 
@@ -80,16 +115,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     World peeked;
     GfError error = {0};
     GfResult peek = world_peek(&peeked, save, size, NULL);
-    game.failing_in = data[size - 1];
+    game.failing_in = options.failure_in_load;
     GfResult load = world_load(&game.world, save, size, &error);
     game.failing_in = 0;
     free(save);
 
     if (load == GF_OK) {
         REQUIRE(peek == GF_OK && peeked.seed == game.world.seed);
-        play_on(&game);
+        if (!options.load_kibibytes) { /* A game that has grown may not load again within it. */
+            play_on(&game);
+            play_roughly(&game, options.failure_in_restore % 4U);
+        }
+        game_play(&game, 1);
     } else {
-        REQUIRE(error.code == load && error.message[0]);
+        REQUIRE(error.code == load && is_one_line(error.message));
         REQUIRE(load != GF_ERR_OUT_OF_MEMORY || game.has_failed_once);
         REQUIRE(gf_content_stats(&game.content).assets == assets);
         require_same(&game.world, &before);

@@ -123,11 +123,12 @@ def repeated(item: Node, length: int, labels: Iterator[str] | None = None) -> No
 
 
 class Optional(Node):
-    """A value that is null takes its room in the columns all the same."""
+    """An empty one keeps a value, which counts in a checksum. Only the flat form shows that."""
 
     def __init__(self, flags: Iterable[int], value: Node) -> None:
         self._flags, self._value = iter(flags), value
-        self.lines, self.width = value.lines, value.width + len("null")
+        self._whole = record({"has_value": Leaf(map(scalars.boolean, self._flags)), "value": value})
+        self.lines, self.width = self._whole.lines, self._whole.width
 
     def texts(self, indent: str) -> Iterator[str]:
         pairs = zip(self._flags, self._value.texts(indent), strict=False)
@@ -141,8 +142,4 @@ class Optional(Node):
             write("null")
 
     def write_flat(self, write: Write, path: str) -> None:
-        if next(self._flags):
-            self._value.write_flat(write, path)
-        else:
-            self._value.write_flat(len, path)
-            constant("null").write_flat(write, path)
+        self._whole.write_flat(write, path)

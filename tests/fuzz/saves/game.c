@@ -80,13 +80,13 @@ void world_on_load(World *world, uint32_t saved_version, void *context) {
     world_audit(world);
 }
 
-void game_begin(Game *game, uint64_t seed) {
+void game_begin(Game *game, uint64_t seed, size_t max_load_memory) {
     *game = (Game){0};
     GfAllocator allocator = {allocate, release, game};
     GfContentConfig content = {.files = {.open = open_asset, .read = read_asset},
                                .allocator = allocator,
                                .report = report};
-    GfStateConfig config = {allocator, report, game, &game->content, .max_load_memory = 1 << 20};
+    GfStateConfig config = {allocator, report, game, &game->content, max_load_memory};
     World *world = &game->world;
     REQUIRE(space_content_init(&game->content, &content) == GF_OK);
     REQUIRE(world_init(world, &config) == GF_OK);

@@ -18,11 +18,14 @@ typedef struct Game {
 } Game;
 
 /* The game must stay where it is until it ends. At its end, nothing may have leaked. */
-void game_begin(Game *game, uint64_t seed);
+void game_begin(Game *game, uint64_t seed, size_t max_load_memory);
 void game_end(Game *game);
 
 /* Plays by the state's own random numbers, so equal states stay equal. */
 void game_play(Game *game, unsigned ticks);
+
+/* Makes the calls after which no older snapshot can be restored. */
+void game_rearrange(Game *game);
 
 /* Reads every object, and requires that handles, loops and counts agree. */
 void world_audit(const World *world);

@@ -57,6 +57,28 @@ static void put_item(GfiCborWriter *out, const GfiCbor *item) {
     }
 }
 
+static void put_items(GfiCborWriter *out, const GfiCbor *first, const GfiCbor *end) {
+    for (; first < end; first++) {
+        put_item(out, first);
+    }
+}
+
+static const GfiCbor *after_entry(const GfiCbor *holder, const GfiCbor *entry) {
+    return gfi_cbor_next(holder->major == GFI_CBOR_MAP ? gfi_cbor_next(entry) : entry);
+}
+
+/* Writes the items before `end`, with one entry of a map or an array dropped or doubled. */
+static void put_resized(GfiCborWriter *out, GfiCbor *holder, const GfiCbor *end, uint64_t *random) {
+    const GfiCbor *entry = holder + 1;
+    for (size_t skipped = roll(random, (size_t)holder->value); skipped; skipped--) {
+        entry = after_entry(holder, entry);
+    }
+    bool doubles = roll(random, 2);
+    holder->value = doubles ? holder->value + 1 : holder->value - 1;
+    put_items(out, items, doubles ? after_entry(holder, entry) : entry);
+    put_items(out, doubles ? entry : after_entry(holder, entry), end);
+}
+
 /* A changed string lies in `rest`, and is at most `room` bytes longer. */
 static void change_item(GfiCbor *item, const GfiCbor *other, size_t room, uint64_t *random) {
     size_t size = (size_t)item->value;
@@ -74,28 +96,35 @@ static void change_item(GfiCbor *item, const GfiCbor *other, size_t room, uint64
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
-    static uint8_t changed[MOST_BYTES];
+    static uint8_t changed[2 * MOST_BYTES];
     uint64_t random = seed;
     size_t count, most = max_size < MOST_BYTES ? max_size : MOST_BYTES;
     if (size <= CRC_BYTES || size + SLACK > most || !roll(&random, 5) ||
         gfi_cbor_parse(data, size, items, &count) != GF_OK || count < 3) {
         return LLVMFuzzerMutate(data, size, max_size);
     }
-    if (!roll(&random, 20)) {
+    if (!roll(&random, 12)) {
         data[size - 1 - roll(&random, CRC_BYTES)] = (uint8_t)roll(&random, 256);
         return size;
     }
     /* Most items are keys and type names, and the values lead further. */
     GfiCbor *item = &items[roll(&random, count - 1)];
-    for (size_t tries = roll(&random, 20); tries && item->major >= GFI_CBOR_TEXT; tries--) {
+    for (size_t tries = roll(&random, 20);
+         tries && (item->major == GFI_CBOR_TEXT || item->major == GFI_CBOR_MAP); tries--) {
         item = &items[roll(&random, count - 1)];
     }
-    if (item->major <= GFI_CBOR_TEXT) {
-        change_item(item, &items[roll(&random, count)], most - size - SLACK, &random);
-    }
     GfiCborWriter out = {.data = changed};
-    for (size_t i = 0; i < count - 1; i++) {
-        put_item(&out, &items[i]);
+    const GfiCbor *crc = &items[count - 1];
+    if (item->span > 1 && gfi_cbor_next(item) <= crc) {
+        put_resized(&out, item, crc, &random);
+    } else {
+        if (item->major <= GFI_CBOR_TEXT) {
+            change_item(item, &items[roll(&random, count)], most - size - SLACK, &random);
+        }
+        put_items(&out, items, crc);
+    }
+    if (out.size + 1 + CRC_BYTES > most) {
+        return size;
     }
     gfi_put_head(&out, GFI_CBOR_UNSIGNED, UINT32_MAX);
     memcpy(changed + out.size - CRC_BYTES, data + size - CRC_BYTES, CRC_BYTES);

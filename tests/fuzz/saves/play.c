@@ -97,7 +97,8 @@ static void add_small_things(World *world) {
     mote_set_defaults(&mote);
     fill(world, &mote_type_info, &mote);
     (void)mote_acquire_copy(&world->motes, &mote);
-    REQUIRE(spark_acquire(&world->sparks));
+    (void)mote_acquire(&world->dust);
+    REQUIRE(spark_acquire(&world->sparks) && chore_tasks_add(&world->errands, 0, 0));
     Coin *coin = coin_cache_get(&world->coins, "\xff");
     REQUIRE(coin);
     fill(world, &coin_type_info, coin);
@@ -157,8 +158,20 @@ void game_play(Game *game, unsigned ticks) {
         remove_some(world);
         enemy_cache_update(&world->enemies, 0.25F);
         REQUIRE(buff_tasks_update(&world->buffs, 0.25F, 0.25F) == GF_OK);
+        REQUIRE(chore_tasks_update(&world->errands, 0.25F, 0.25F) == GF_OK);
         REQUIRE(chore_tasks_update(&world->chores, 0.25F, 0.25F) == GF_OK);
         buff_tasks_set_paused(&world->buffs, !roll(world, 8));
         REQUIRE(world_flush(world) == GF_OK);
     }
+}
+
+void game_rearrange(Game *game) {
+    World *world = &game->world;
+    REQUIRE(ship_pool_trim(&world->ships) == GF_OK && shot_pool_trim(&world->shots) == GF_OK);
+    REQUIRE(mote_pool_trim(&world->motes) == GF_OK);
+    REQUIRE(ship_pool_reserve(&world->ships, roll(world, 100)) == GF_OK);
+    REQUIRE(enemy_cache_trim(&world->enemies, NULL, 1) == GF_OK);
+    REQUIRE(enemy_cache_remove(&world->enemies, "bat") == GF_OK);
+    REQUIRE(enemy_cache_add(&world->enemies, "bat", NULL) == GF_OK);
+    REQUIRE(buff_tasks_add_agent(&world->buffs) == GF_OK);
 }

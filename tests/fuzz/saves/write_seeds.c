@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
     for (unsigned seed = 0; seed < 16; seed++) {
         Game game;
         GfSave save = {0};
-        game_begin(&game, seed);
+        game_begin(&game, seed, 0);
         game_play(&game, seed * seed);
         REQUIRE(world_save(&game.world, &save, NULL) == GF_OK);
         memset(save.data + save.size - 4, 0, 4); /* The target keeps options in place of the CRC. */

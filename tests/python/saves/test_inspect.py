@@ -208,6 +208,8 @@ def test_every_way_of_writing_gives_the_same_values(written, show, monkeypatch, 
     def with_lists(value):
         if not isinstance(value, dict):
             return value
+        if "has_value" in value:
+            return with_lists(value["value"]) if value["has_value"] else None
         parts = {key: with_lists(each) for key, each in value.items()}
         return [*parts.values()] if any(key.startswith("[") for key in parts) else parts
 
@@ -215,6 +217,12 @@ def test_every_way_of_writing_gives_the_same_values(written, show, monkeypatch, 
     for piece in 1, 300, 1 << 30:
         monkeypatch.setattr(nodes, "_LARGEST_PIECE", piece)
         assert show(data) == text
+
+
+def test_the_flat_form_shows_what_an_empty_optional_keeps(show):
+    data = plain_save(x={"type": "optional", "fields": {"has_value": u8([0]), "value": u8([7])}})
+    assert parse(show(data))["fields"] == {"x": None}
+    assert '"fields.x.has_value": false,\n  "fields.x.value": 7\n' in show(data, "--flat")
 
 
 def test_the_manual_shows_what_it_prints(show):
