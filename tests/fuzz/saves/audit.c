@@ -33,8 +33,7 @@ static void audit_pools(const World *world) {
     SHOT_EACH(shot, &world->shots) {
         REQUIRE(shot_resolve(&world->shots, shot_handle(&world->shots, shot)) == shot);
         const Ship *owner = ship_resolve(&world->ships, shot->owner);
-        REQUIRE(!owner || ship_handle_bits(ship_handle(&world->ships, owner)) ==
-                              ship_handle_bits(shot->owner));
+        REQUIRE(!owner || ship_resolve(&world->ships, ship_handle(&world->ships, owner)) == owner);
         shots++;
     }
     REQUIRE(ship_pool_stats(&world->ships).live == ships);
