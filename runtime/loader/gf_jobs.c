@@ -44,7 +44,7 @@ static void gfi_read_needs_ahead(GfiJob *job, GfiFrame *frame) {
 }
 
 static void gfi_forget_needs(GfiJob *job, GfiFrame *frame) {
-    for (GfiNeed *need = frame->wait.needs; need != frame->unrequested; need = need->next) {
+    for (GfiNeed *need = frame->wait.needs; need && need != frame->unrequested; need = need->next) {
         gfi_fetch_release(&job->jobs->fetches, need->user);
         need->user = NULL;
     }
@@ -141,30 +141,36 @@ static void gfi_parse_frame(GfiJob *job, GfiFrame *frame) {
     gfi_end_frame(job, asset);
 }
 
-/* Returns false if the job has to wait. Hooks take time too, so even an asset that is in the cache
- * waits for its turn. */
+/* Another load has brought the asset in. It counts only if this one has had to wait for it. */
+static void gfi_take_cached(GfiJob *job, const GfiFrame *frame) {
+    GfiAsset *asset = gfi_load_hold(job->shelf->store, &frame->request);
+    if (asset && (frame->fetch || !frame->parent)) {
+        job->loaded++;
+    } else if (asset) {
+        job->total--;
+    }
+    gfi_end_frame(job, asset);
+}
+
+/* Returns false if the job has to wait. */
 static bool gfi_job_step(GfiJob *job, int32_t priority) {
     GfiFrame *frame = job->top;
-    GfiStore *store = job->shelf->store;
     GfiFetches *fetches = &job->jobs->fetches;
-    bool is_cached = gfi_store_find(store, &frame->name, frame->request.wanted);
-    if (frame->fetch && !is_cached) {
+    bool is_cached = gfi_store_find(job->shelf->store, &frame->name, frame->request.wanted);
+    bool can_read = !is_cached && (frame->fetch || gfi_begin_fetch(job, frame) == GF_OK);
+    if (can_read) {
         gfi_fetch_urge(fetches, frame->fetch, priority);
     }
-    if (!is_cached && frame->wait.needs) {
-        gfi_begin_need(job);
-    } else if (!is_cached && !frame->fetch && gfi_begin_fetch(job, frame) == GF_OK) {
-        return true;
-    } else if (!gfi_jobs_have_time(job->jobs)) {
+    /* Hooks take time too, so even an asset that is in the cache waits for its turn. */
+    if (!gfi_jobs_have_time(job->jobs)) {
         return false;
-    } else if (is_cached) {
-        GfiAsset *asset = gfi_load_hold(store, &frame->request);
-        bool was_waited_for = asset && (frame->fetch || !frame->parent);
-        job->loaded += was_waited_for;
-        job->total -= asset && !was_waited_for;
-        gfi_end_frame(job, asset);
-    } else if (!frame->fetch) {
+    }
+    if (is_cached) {
+        gfi_take_cached(job, frame);
+    } else if (!can_read) {
         gfi_end_frame(job, NULL);
+    } else if (frame->wait.needs) {
+        gfi_begin_need(job);
     } else if (gfi_fetch_has_arrived(fetches, frame->fetch)) {
         gfi_parse_frame(job, frame);
     } else {

@@ -207,6 +207,7 @@ static GfResult gfi_respell_part(GfiFolders *folders, char *path, char *part, si
         return GF_ERR_NOT_FOUND;
     }
     memmove(part + new_size, part + *size, strlen(part + *size) + 1);
+    /* NOLINTNEXTLINE(bugprone-not-null-terminated-result): the rest of the path follows. */
     memcpy(part, entry, new_size);
     *size = new_size;
     return GF_OK;
