@@ -249,8 +249,9 @@ bool room_on_load(Room *room, void *context) {
 
 void room_on_unload(Room *room, void *context) {
     for (size_t i = 0; i < room->doors.count; i++) {
-        if (room->doors.items[i] && !room->doors.items[i]->name.data) {
-            abort(); /* It is half read. */
+        const Room *door = room->doors.items[i];
+        if (gf_content_name(&((World *)context)->content, door) && !door->name.data) {
+            abort(); /* Another asset is half read. */
         }
     }
     if (room->name.size > 0) {
