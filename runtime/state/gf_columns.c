@@ -13,6 +13,7 @@ GfiRows gfi_one_row(const void *object) {
 void gfi_columns_begin(GfiColumns *columns, const GfiRows *rows, void (*prepare)(void *object)) {
     columns->rows = rows;
     columns->prepare = prepare;
+    columns->may_fail = false;
     columns->leaf_count = columns->loop_count = 0;
 }
 
@@ -102,11 +103,13 @@ bool gfi_columns_run(GfiColumns *columns) {
         }
         cursor.done += count;
     }
-    gfi_columns_begin(columns, rows, NULL);
+    columns->prepare = NULL;
+    columns->leaf_count = columns->loop_count = 0;
     return true;
 }
 
 bool gfi_columns_add(GfiColumns *columns, GfiPlace place, GfiLeaf leaf) {
+    columns->may_fail = columns->may_fail || leaf.may_fail;
     if (!place.values) {
         return true;
     }

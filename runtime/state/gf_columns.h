@@ -85,6 +85,7 @@ typedef struct GfiLoop {
 typedef struct GfiColumns {
     const GfiRows *rows;
     void (*prepare)(void *object); /* Runs on each object before the first leaf. */
+    bool may_fail;                 /* Some leaf so far did. */
     size_t leaf_count, loop_count;
     GfiLeaf leaves[GFI_MAX_LEAVES];
     GfiLoop loops[2 * GFI_MAX_COLUMN_DEPTH]; /* A leaf's are innermost first. */

@@ -425,6 +425,18 @@ bool gfi_decode_table(GfiDecoder *decoder, const GfiCbor *map, const char *key,
     return gfi_columns_run(&columns);
 }
 
+bool gfi_rehearse_table(GfiDecoder *decoder, const GfiCbor *map, const char *key,
+                        const GfiShape *shape, size_t count, bool *is_certain) {
+    const GfiCbor *column = gfi_decode_item(decoder, map, key, GFI_CBOR_MAP);
+    GfiRows none = {0};
+    GfiColumns columns;
+    gfi_columns_begin(&columns, &none, NULL);
+    bool ok = column && gfi_decode_column(decoder, &columns, column, shape,
+                                          (GfiPlace){.values = count}, NULL);
+    *is_certain = ok && !columns.may_fail;
+    return ok;
+}
+
 bool gfi_decode_fields(GfiDecoder *decoder, const GfiCbor *fields, const GfiShape *shape,
                        const GfiRows *rows) {
     GfiColumns columns;

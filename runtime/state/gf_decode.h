@@ -69,6 +69,11 @@ bool gfi_decode_type(GfiDecoder *decoder, const GfiCbor *column, const char *typ
 bool gfi_decode_table(GfiDecoder *decoder, const GfiCbor *map, const char *key,
                       const GfiShape *shape, const GfiRows *rows);
 
+/* Makes every check of gfi_decode_table that needs no objects. `*is_certain` says that there are no
+ * others, so that reading the table will neither fail nor allocate. */
+bool gfi_rehearse_table(GfiDecoder *decoder, const GfiCbor *map, const char *key,
+                        const GfiShape *shape, size_t count, bool *is_certain);
+
 /* Reads each of the struct's fields that is in a map of columns. */
 bool gfi_decode_fields(GfiDecoder *decoder, const GfiCbor *fields, const GfiShape *shape,
                        const GfiRows *rows);

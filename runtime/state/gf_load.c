@@ -2,17 +2,36 @@
 
 #include <stdio.h>
 
-static bool gfi_build_members(GfiOpened *opened, const void *world) {
+#include "gf_slots.h"
+
+/* A refill counts towards the limit too, so that it matters little what the game held before. */
+static bool gfi_plan_refill(GfiOpened *opened, const void *core, const GfiMember *member,
+                            GfiRefill *refill) {
+    if (!refill->saved || !member->kind->plan_refill || opened->type->on_check) {
+        return true;
+    }
+    if (!member->kind->plan_refill(core, member, &opened->decoder, refill)) {
+        return false;
+    }
+    uint64_t bytes = (uint64_t)refill->slots.counts.touched * member->shape->size;
+    refill->fits = refill->fits && bytes <= opened->memory_left;
+    opened->memory_left -= refill->fits ? (size_t)bytes : 0;
+    return true;
+}
+
+static bool gfi_build_members(GfiOpened *opened, const void *world, GfiRefill *refills) {
     GfiDecoder *decoder = &opened->decoder;
     bool ok = true;
     for (size_t i = 0; ok && i < opened->type->member_count; i++) {
         const GfiMember *member = &opened->type->members[i];
-        const GfiCbor *saved;
+        const void *core = gfi_member_in(world, member);
+        GfiRefill *refill = &refills[i];
         if (member->shape) {
             gfi_trail_enter(&decoder->trail, member->name);
-            ok = gfi_opened_find(opened, member, &saved) &&
-                 member->kind->load(gfi_member_in(opened->aside, member),
-                                    gfi_member_in(world, member), member, decoder, saved);
+            ok = gfi_opened_find(opened, member, &refill->saved) &&
+                 gfi_plan_refill(opened, core, member, refill) &&
+                 (refill->fits || member->kind->load(gfi_member_in(opened->aside, member), core,
+                                                     member, decoder, refill->saved));
             gfi_trail_leave(&decoder->trail, ok);
         }
     }
@@ -58,13 +77,15 @@ static void gfi_settle_assets(const GfiDecoder *decoder, bool keep) {
     }
 }
 
-static void gfi_replace_state(GfiOpened *opened, void *world) {
+static void gfi_replace_state(GfiOpened *opened, void *world, const GfiRefill *refills) {
     const GfiStateType *type = opened->type;
     gfi_state_end_all(world, type, true);
     for (size_t i = 0; i < type->member_count; i++) {
         const GfiMember *member = &type->members[i];
         void *core = gfi_member_in(world, member);
-        if (member->shape) {
+        if (refills[i].fits) {
+            member->kind->refill(core, member, &opened->decoder, &refills[i]);
+        } else if (member->shape) {
             member->kind->adopt(core, gfi_member_in(opened->aside, member), member);
         } else if (member->kind->reseed) {
             member->kind->reseed(core, member->handle_seed ^ opened->crc);
@@ -74,19 +95,39 @@ static void gfi_replace_state(GfiOpened *opened, void *world) {
     gfi_state_core(world, type)->loads++;
 }
 
-void gfi_load_opened(GfiOpened *opened, void *world, const void *data, size_t size) {
+static void gfi_load_parsed(GfiOpened *opened, void *world, GfiRefill *refills) {
     gfi_state_freeze(world, opened->type, true);
-    bool ok = gfi_opened_parse(opened, data, size) && gfi_opened_read_plain(opened) &&
-              gfi_build_members(opened, world) && gfi_ask_the_game(opened);
+    bool ok = gfi_opened_read_plain(opened) && gfi_build_members(opened, world, refills) &&
+              gfi_ask_the_game(opened);
     if (!ok) {
         gfi_discard_loaded(opened);
         gfi_settle_assets(&opened->decoder, false);
     }
     gfi_state_freeze(world, opened->type, false);
     if (ok) {
-        gfi_replace_state(opened, world);
+        gfi_replace_state(opened, world, refills);
         gfi_settle_assets(&opened->decoder, true);
     }
+}
+
+void gfi_load_opened(GfiOpened *opened, void *world, const void *data, size_t size) {
+    const GfiStateType *type = opened->type;
+    size_t bytes = (type->member_count + 1) * sizeof(GfiRefill);
+    if (!gfi_opened_parse(opened, data, size)) {
+        return;
+    }
+    GfiRefill *refills = gfi_alloc(&opened->limited, bytes, _Alignof(GfiRefill));
+    if (!refills) {
+        gfi_decode_no_memory(&opened->decoder);
+        return;
+    }
+    gfi_load_parsed(opened, world, memset(refills, 0, bytes));
+    for (size_t i = 0; i < type->member_count; i++) {
+        if (refills[i].scratch) {
+            gfi_free(&opened->limited, refills[i].scratch, type->members[i].shape->size);
+        }
+    }
+    gfi_free(&opened->limited, refills, bytes);
 }
 
 GfResult gfi_load_end(GfiOpened *opened, void *world) {

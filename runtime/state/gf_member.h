@@ -13,6 +13,7 @@
 GFI_BEGIN_C
 
 typedef struct GfiMemberKind GfiMemberKind;
+struct GfiRefill;
 
 /* What the schema says about a member. */
 typedef struct GfiMember {
@@ -103,6 +104,15 @@ struct GfiMemberKind {
     /* Frees `core`, which has been cleared, and moves `aside` into its place with the host that
      * `core` had. It cannot fail, and `aside` is not used again. */
     void (*adopt)(void *core, void *aside, const GfiMember *member);
+
+    /* Optional, in place of the last three: a load straight into the member's own memory, which
+     * spares the system a fresh page for every 4 KiB. `plan_refill` checks all of `refill->saved`
+     * and changes nothing. Only if it says that the save fits does `refill` follow, on the cleared
+     * member, and that cannot fail. */
+    bool (*plan_refill)(const void *core, const GfiMember *member, GfiDecoder *decoder,
+                        struct GfiRefill *refill);
+    void (*refill)(void *core, const GfiMember *member, GfiDecoder *decoder,
+                   const struct GfiRefill *refill);
 };
 
 GFI_END_C

@@ -71,6 +71,24 @@ static void gfi_pool_member_adopt(void *core, void *aside, const GfiMember *memb
     }
 }
 
+static bool gfi_pool_member_plan(const void *core, const GfiMember *member, GfiDecoder *decoder,
+                                 GfiRefill *refill) {
+    const GfiSlab *slab = core;
+    return slab->holes ||
+           gfi_plan_pool_refill(member, decoder, slab->type->limit, slab->capacity, refill);
+}
+
+static void gfi_pool_member_refill(void *core, const GfiMember *member, GfiDecoder *decoder,
+                                   const GfiRefill *refill) {
+    GfiSlab *slab = core;
+    GfiRows rows = gfi_slab_rows(slab, refill->slots.live, refill->slots.counts.live);
+    (void)gfi_slab_load_slots(slab, decoder, &refill->slots);
+    (void)gfi_decode_table(decoder, refill->saved, "objects", member->shape, &rows);
+    gfi_slab_note_peak(slab);
+    gfi_slab_settle(slab);
+    gfi_slab_trace_all(slab, true);
+}
+
 const GfiMemberKind gfi_pool_member = {
     .type = "pool",
     .status = gfi_slab_member_status,
@@ -88,4 +106,6 @@ const GfiMemberKind gfi_pool_member = {
     .load = gfi_pool_member_load,
     .discard = gfi_pool_member_discard,
     .adopt = gfi_pool_member_adopt,
+    .plan_refill = gfi_pool_member_plan,
+    .refill = gfi_pool_member_refill,
 };

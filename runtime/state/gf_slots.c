@@ -142,3 +142,13 @@ bool gfi_decode_slots(GfiDecoder *decoder, const GfiCbor *saved, size_t limit,
 bool gfi_check_object_types(const GfiMember *member, GfiDecoder *decoder, const GfiCbor *saved) {
     return gfi_decode_table(decoder, saved, "objects", member->shape, NULL);
 }
+
+bool gfi_plan_pool_refill(const GfiMember *member, GfiDecoder *decoder, size_t limit,
+                          size_t capacity, GfiRefill *refill) {
+    if (!gfi_decode_slots(decoder, refill->saved, limit, NULL, &refill->slots)) {
+        return false;
+    }
+    return refill->slots.counts.touched > capacity ||
+           gfi_rehearse_table(decoder, refill->saved, "objects", member->shape,
+                              refill->slots.counts.live, &refill->fits);
+}

@@ -49,6 +49,18 @@ typedef struct GfiSavedSlots {
 bool gfi_decode_slots(GfiDecoder *decoder, const GfiCbor *saved, size_t limit,
                       const GfiSavedNumbers *idle, GfiSavedSlots *slots);
 
+/* What a member keeps between `plan_refill` and `refill`. */
+typedef struct GfiRefill {
+    const GfiCbor *saved;
+    GfiSavedSlots slots;
+    bool fits;
+    void *scratch; /* NULL, or a block of the shape's size, which the load frees. */
+} GfiRefill;
+
+/* The plan of a pool that has memory for `capacity` slots. */
+bool gfi_plan_pool_refill(const GfiMember *member, GfiDecoder *decoder, size_t limit,
+                          size_t capacity, GfiRefill *refill);
+
 /* For a member whose one table is "objects". */
 bool gfi_check_object_types(const GfiMember *member, GfiDecoder *decoder, const GfiCbor *saved);
 

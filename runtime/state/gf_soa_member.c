@@ -155,12 +155,10 @@ static void gfi_soa_load_slots(GfiSoa *soa, const GfiSavedSlots *saved) {
     gfi_soa_settle(soa, 0);
 }
 
-static bool gfi_soa_set_defaults(GfiSoa *soa, const GfiMember *member, GfiDecoder *decoder) {
+/* `defaults` is room for one object. */
+static bool gfi_soa_load_rows(GfiSoa *soa, const GfiMember *member, GfiDecoder *decoder,
+                              const GfiCbor *saved, char *defaults) {
     const size_t *offsets = member->details;
-    char *defaults = gfi_alloc(decoder->host, member->shape->size, soa->type->pool.align);
-    if (!defaults) {
-        return gfi_decode_no_memory(decoder);
-    }
     member->shape->set_defaults(defaults);
     for (size_t i = 0; soa->count && i < soa->type->column_count; i++) {
         size_t filled = soa->type->column_sizes[i], bytes = soa->count * filled;
@@ -169,8 +167,8 @@ static bool gfi_soa_set_defaults(GfiSoa *soa, const GfiMember *member, GfiDecode
             memcpy(column + filled, column, filled < bytes - filled ? filled : bytes - filled);
         }
     }
-    gfi_free(decoder->host, defaults, member->shape->size);
-    return true;
+    GfiRows rows = gfi_soa_rows(soa);
+    return gfi_decode_table(decoder, saved, "objects", member->shape, &rows);
 }
 
 /* The array of columns lies in the generated struct, after the core. */
@@ -197,9 +195,11 @@ static bool gfi_soa_member_load(void *aside, const void *core, const GfiMember *
         return true;
     }
     gfi_soa_load_slots(aside, &slots);
-    GfiRows rows = gfi_soa_rows(aside);
-    return gfi_soa_set_defaults(aside, member, decoder) &&
-           gfi_decode_table(decoder, saved, "objects", member->shape, &rows);
+    void *defaults = gfi_alloc(decoder->host, member->shape->size, running->type->pool.align);
+    bool ok = defaults ? gfi_soa_load_rows(aside, member, decoder, saved, defaults)
+                       : gfi_decode_no_memory(decoder);
+    gfi_free(decoder->host, defaults, member->shape->size);
+    return ok;
 }
 
 static void gfi_soa_member_discard(void *aside, const GfiMember *member) {
@@ -236,6 +236,21 @@ static void gfi_soa_member_adopt(void *core, void *aside, const GfiMember *membe
     memcpy(core, aside, member->size);
 }
 
+static bool gfi_soa_member_plan(const void *core, const GfiMember *member, GfiDecoder *decoder,
+                                GfiRefill *refill) {
+    const GfiSoa *soa = core;
+    refill->scratch = gfi_alloc(decoder->host, member->shape->size, soa->type->pool.align);
+    return refill->scratch ? gfi_plan_pool_refill(member, decoder, soa->type->pool.limit,
+                                                  soa->row_capacity, refill)
+                           : gfi_decode_no_memory(decoder);
+}
+
+static void gfi_soa_member_refill(void *core, const GfiMember *member, GfiDecoder *decoder,
+                                  const GfiRefill *refill) {
+    gfi_soa_load_slots(core, &refill->slots);
+    (void)gfi_soa_load_rows(core, member, decoder, refill->saved, refill->scratch);
+}
+
 const GfiMemberKind gfi_soa_member = {
     .type = "pool",
     .status = gfi_soa_member_status,
@@ -253,4 +268,6 @@ const GfiMemberKind gfi_soa_member = {
     .load = gfi_soa_member_load,
     .discard = gfi_soa_member_discard,
     .adopt = gfi_soa_member_adopt,
+    .plan_refill = gfi_soa_member_plan,
+    .refill = gfi_soa_member_refill,
 };

@@ -126,6 +126,7 @@ void buff_task_on_finish(BuffTask *task, GfOutcome outcome, void *context) {
     run_hook(FINISH);
 }
 
+#ifndef UNCHECKED
 bool world_on_check(const World *loaded, uint32_t saved_version, void *context) {
     assert_ptr_not_equal(loaded, context);
     rig.saved_version = saved_version;
@@ -134,6 +135,7 @@ bool world_on_check(const World *loaded, uint32_t saved_version, void *context) 
     return !rig.refuses_load ||
            world_refuse(loaded, "tick %u is too early", (unsigned)loaded->tick);
 }
+#endif
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): `world` is a global here. */
 void world_on_load(World *loaded, uint32_t saved_version, void *context) {

@@ -110,7 +110,7 @@ static void each_failed_allocation_is_refused(void **state) {
         rig.heap.refuse_at = rig.heap.requests + failing;
         GfResult result = try_load(save.size);
         if (rig.heap.requests < rig.heap.refuse_at) {
-            assert_true(result == GF_OK && failing > 30);
+            assert_true(result == GF_OK && failing > 20);
             break;
         }
         assert_int_equal(result, GF_ERR_OUT_OF_MEMORY);

@@ -96,6 +96,11 @@ static void a_load_runs_its_hooks_in_order(void **state) {
     save_world();
     world.tick = 2;
     rig.in_hook = see_the_right_world;
+#ifdef UNCHECKED
+    assert_ok(load(&world));
+    assert_hooks("crpfd!");
+    assert_ptr_equal(ship_resolve(&world.ships, world.player), ship); /* It needed no new block. */
+#else
     rig.refuses_load = true;
     assert_int_equal(load(&world), GF_ERR_HOOK);
     assert_hooks("c?d");
@@ -106,6 +111,7 @@ static void a_load_runs_its_hooks_in_order(void **state) {
     rig.refuses_load = false;
     assert_ok(load(&world));
     assert_hooks("c?rpfd!");
+#endif
     assert_int_equal(rig.saved_version, 2);
 }
 
