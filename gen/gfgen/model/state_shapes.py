@@ -236,7 +236,7 @@ class Shapes:
             self._scope.error(
                 ("type", name),
                 f"{name} is the game's own struct and part of a state, but a save knows nothing "
-                "of it; list its fields, give it 'is', write partial = true, or write "
+                "of it; list its fields, give it 'is' (a C enum is \"i32\"), or write "
                 "saved = false where it is used",
             )
 

@@ -56,7 +56,7 @@ def test_a_field_is_saved_or_marked(tmp_path, kind, held, instead):
         ("[pool.Ship]", '{ type = "pool<Ship>", default = 1 }', "takes no 'default'"),
         ("", '"asset<GfTexture2D>"', "nothing loads a Texture2D; add [content.Texture2D]"),
         ("", '"asset<Ship>"', "add [content.Ship]"),
-        ('[type.A]\nheader = "a.h"', '"A"', "list its fields, give it 'is', write partial = true"),
+        ('[type.A]\nheader = "a.h"', '"A"', "'is' (a C enum is \"i32\"), or write saved = false"),
         ("[type.World]", '"u8"', "needs the C name 'World'"),
         (
             '[type.A.fields]\nbody = { type = "u8", keep = true }\n[cache.A]',
@@ -96,7 +96,7 @@ def test_a_struct_of_the_games_must_account_for_its_bytes(tmp_path):
     generated = generate(tmp_path, schema)
     failed = run([CC, "-fsyntax-only", f"-I{tmp_path}", generated / "game_state.c"])
     assert failed.returncode != 0
-    assert "or write partial = true under [type.Ship]" in failed.stderr
+    assert "after a bool, write partial = true under [type.Ship]" in failed.stderr
     assert_compiles(generate(tmp_path, schema + "partial = true"))
 
 
