@@ -12,6 +12,7 @@ Keys = dict[str, Literal]
 class Enumerator:
     name: str
     value: int
+    doc: str = ""
 
 
 @dataclass(eq=False)

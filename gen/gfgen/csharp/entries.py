@@ -52,7 +52,8 @@ class Entries:
         taken: set[str] = set()
         for name, (node, *_) in self._constants.enumerators(held).items():
             if isinstance(value := self._constants.member(held, name), int):
-                values.append(Enumerator(unique(identifier(name, "Value"), taken), value))
+                spelt = unique(identifier(name, "Value"), taken)
+                values.append(Enumerator(spelt, value, syntax.doc_comment(node)))
             elif held.declared:
                 place = held.declared.parts[0].file.place(node)
                 shown = syntax.excerpt(node)

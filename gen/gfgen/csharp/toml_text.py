@@ -36,10 +36,11 @@ class Text:
         if entry:
             self.owners[len(self.lines)] = entry, part
 
-    def comment(self, text: str) -> None:
+    def comment(self, text: str, indent: str = "") -> None:
         shown = "".join(each if each.isprintable() else " " for each in text)
-        wrapped = textwrap.wrap(shown, _WIDTH - 2, break_long_words=False, break_on_hyphens=False)
-        self.lines += (f"# {line}" for line in wrapped)
+        width = _WIDTH - 2 - len(indent)
+        wrapped = textwrap.wrap(shown, width, break_long_words=False, break_on_hyphens=False)
+        self.lines += (f"{indent}# {line}" for line in wrapped)
 
     def table(self, header: str, keys: Keys, entry: Entry | None = None) -> None:
         self.add(f"[{header}]", entry)
@@ -55,16 +56,18 @@ def _enum(text: Text, entry: Entry, values: list[Enumerator]) -> None:
     text.table(f"enum.{entry.name}", _doc(entry.doc) | entry.keys, entry)
     if [each.value for each in values] == list(range(len(values))):
         line = f"values = [{', '.join(_value(each.name) for each in values)}]"
-        if len(line) <= _WIDTH and not entry.is_spread:
+        if len(line) <= _WIDTH and not entry.is_spread and not any(e.doc for e in values):
             text.add(line, entry, values[0])
             return
         text.add("values = [", entry)
         for each in values:
+            text.comment(each.doc, "    ")
             text.add(f"    {_value(each.name)},", entry, each)
         text.add("]")
     else:
         text.table(f"enum.{entry.name}.values", {}, entry)
         for each in values:
+            text.comment(each.doc)
             text.add(f"{each.name} = {each.value}", entry, each)
 
 

@@ -49,6 +49,10 @@ FOLLOWED = {
     "t.At = r.ReadRawObject<Vector2>();": "at: vec2",
     "t.At = new Vector2(r.ReadSingle(), r.ReadSingle());": "at: vec2",
     "t.At = new Vector2(y: r.ReadSingle(), x: r.ReadSingle());": "at_y: f32; at_x: f32",
+    "t.At = new Vector2(r.ReadInt32(), r.ReadInt16());": "at_x: i32; at_y: i16",
+    "t.Tint = new Color(r.ReadByte(), 0, r.ReadByte());": "tint_r: u8; tint_b: u8",
+    "t.A = r.ReadByte() switch { 1 => 2, _ => 3 };": "a: u8",
+    "t.Icon = r.ContentManager.Load<Texture2D>(r.ReadString().Trim());": "icon: raw<string>",
     "t.At.Y = r.ReadSingle(); t.At.X = r.ReadSingle();": "at_y: f32; at_x: f32",
     "t.Kind = (Kind)r.ReadInt32();": "kind: Kind",
     "t.Kind = (Kind)r.ReadByte();": "kind: u8",
@@ -146,6 +150,7 @@ LEFT_TO_A_HOOK = [
 ]
 
 CUSTOM = {
+    "t.A = r.ReadByte() switch { 1 => r.ReadInt32(), _ => 3 };": "in a switch on r.ReadByte()",
     "if (r.ReadInt32() > 1) t.A = r.ReadInt32();": "depending on",
     "if (r.ReadBoolean()) t.A = r.ReadInt32(); else t.B = r.ReadByte();": "depending on",
     "if (!r.ReadBoolean()) t.A = r.ReadInt32();": "depending on",
@@ -288,3 +293,28 @@ def test_a_reader_that_cannot_be_followed(tmp_path, body):
 def test_a_reader_with_methods(tmp_path, members, body, fields):
     found = thing(tmp_path, body, members)
     assert (None if found.is_custom("Thing") else found.fields("Thing")) == fields
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Part = new Part(this, r);",
+        "Part = new Part(owner: (this), r: r);",
+        "var self = this; self.Part = new Part(self, r);",
+        "Whole self; self = this; Part = new Part(Part == null ? this : self, r);",
+        "var all = new[] { this }; lock (this) Part = new Part(this as Whole, r);",
+        "Part = new Part(this is Whole ? (Whole)this : null, r); Self();",
+        "Part = this.Own(r);",
+    ],
+)
+def test_this_as_a_value(tmp_path, statement):
+    code = f"""class Part {{ public int Size;
+            public Part(Whole owner, ContentReader r) : base() {{ Size = r.ReadInt16(); }} }}
+        static class Tools {{ public static Part Own(this Whole w, ContentReader r) => new(w, r); }}
+        class Whole {{ public Part Part; Whole Self() => this; int this[int i] => i;
+            public void Fill(ContentReader r) {{ {statement} }} }}
+        class Reader : ContentTypeReader<Whole> {{
+            protected override Whole Read(ContentReader r, Whole existing) {{
+                var whole = new Whole(); whole.Fill(r); return whole; }} }}"""
+    found = import_code(tmp_path, code)
+    assert (found.warnings, found.fields("Whole")) == ([], "part_size: i16")

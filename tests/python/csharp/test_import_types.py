@@ -130,6 +130,19 @@ def test_enums(tmp_path):
     assert side["values"] == {"Left": -1, "Middle": 0, "Right": 97}
 
 
+def test_the_comments_of_an_enums_values_are_kept(tmp_path):
+    code = """enum Side { /** <summary>The near one.</summary> */ Left, Right }
+        enum Mask { A = 1, /** <summary>The second bit.</summary> */ B = 2 }"""
+    found = import_code(tmp_path, code, "Side", "Mask")
+    assert 'values = [\n    # The near one.\n    "Left",\n    "Right",\n]' in found.text
+    assert "A = 1\n# The second bit.\nB = 2\n" in found.text
+
+
+def test_a_public_field_keeps_its_name_though_a_property_returns_it(tmp_path):
+    code = "class Thing { public int Gold; public int Price => Gold; }"
+    assert import_code(tmp_path, code, "Thing").fields("Thing") == "gold: i32"
+
+
 def test_a_value_far_into_another_enum(tmp_path):
     names = ", ".join(f"N{number}" for number in range(3000))
     code = f"enum Short {{ Last = Long.N2999 }} enum Long {{ First = 5, {names} }}"

@@ -106,6 +106,11 @@ class Expressions(Branches):
                 return Function(node, self.frame)
             case "interpolated_string_expression":
                 return self._interpolate(node)
+            case "switch_expression":
+                self.let_go(value := self.evaluate(inner[0]), node)
+                for arm in inner[1:]:
+                    self.skim(arm, f"in a switch on {syntax.excerpt(inner[0])}")
+                return Unknown(expected, sources(value))
             case "throw_expression":
                 raise JumpError("throw", self.place(node))
             case "ref_expression":
@@ -347,10 +352,11 @@ class Expressions(Branches):
     @staticmethod
     def _name_arguments(made: Instance, arguments: list[Argument]) -> None:
         """With no constructor to look into, an argument is named after where the object goes."""
-        for each in arguments:
+        names = framework.parameter_names(made.type.name if made.type else "", len(arguments))
+        for each, name in zip(arguments, names, strict=True):
             note_home(
                 each.value if isinstance(each.value, Instance) else blurred(each.value),
-                Home(made, each.name or ""),
+                Home(made, each.name or name),
             )
 
     def _new_array(self, node: Node) -> Value:

@@ -28,15 +28,16 @@ class Field:
 
 
 def public_face(member: Member) -> Member:
-    """For a field, the property that shows it."""
+    """For a field that is not public, the property that shows it."""
+    if "public" in member.modifiers:
+        return member
     return member.part.declared.shown_by.get(member.name, member)
 
 
 def member_doc(member: Member) -> str:
     behind = member.part.declared.members_by_name.get(member.shows or "", member)
-    return next(
-        filter(None, (syntax.doc_comment(e.node) for e in (public_face(member), behind))), ""
-    )
+    documented = (public_face(member), member, behind)
+    return next(filter(None, (syntax.doc_comment(each.node) for each in documented)), "")
 
 
 def member_name(member: Member) -> str:

@@ -174,4 +174,4 @@ class Stream(Storage):
                 name.read.loads.append(load)
                 return Asset(name.read)
         self.loose_loads.append(load)
-        return Unknown(held)
+        return Unknown(held, sources(argument.value))

@@ -102,3 +102,18 @@ IMPLICIT_USINGS = (
     *(XNA + name for name in ("Content", "Audio", "Media")),
 )
 XNA_USINGS = (XNA.rstrip("."), XNA + "Graphics")
+
+# The parameters of the constructors that take one number for each.
+_NUMBERS = {
+    **dict.fromkeys((("vec2", 2), ("point", 2)), "x y"),
+    **dict.fromkeys((("vec4", 4), ("quat", 4)), "x y z w"),
+    ("vec3", 3): "x y z",
+    ("rect", 4): "x y width height",
+    ("color", 3): "r g b",
+    ("color", 4): "r g b a",
+}
+
+
+def parameter_names(type_name: str, count: int) -> list[str]:
+    """Those of a constructor with that many; each is empty if it is not known."""
+    return _NUMBERS.get((VALUES.get(type_name, ""), count), "").split() or [""] * count

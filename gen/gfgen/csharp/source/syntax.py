@@ -11,6 +11,7 @@ from tree_sitter import Language, Node, Parser
 
 _PARSER = Parser(Language(tree_sitter_c_sharp.language()))
 _COMMENTS = ("comment", "documentation_comment")
+_WITH_THIS_AS_KEYWORD = ("constructor_initializer", "indexer_declaration", "modifier", "parameter")
 _REFERENCE = re.compile(
     r"""<\w+\s+(?:cref|name|langword|href)\s*=\s*["'](?:\w:)?([^"']*)["']\s*/>"""
 )
@@ -59,7 +60,15 @@ def excerpt(node: Node) -> str:
 
 def parts(node: Node | None) -> list[Node]:
     """Its children, without punctuation, keywords and comments."""
-    return [each for each in node.named_children if each.type not in _COMMENTS] if node else []
+    if not node:
+        return []
+    # The grammar gives `this` and `base` as keywords, even where they are values.
+    values = () if node.type in _WITH_THIS_AS_KEYWORD else ("this", "base")
+    return [
+        each
+        for each in node.children
+        if (each.type not in _COMMENTS if each.is_named else each.type in values)
+    ]
 
 
 def parts_of_type(node: Node | None, *types: str) -> list[Node]:
