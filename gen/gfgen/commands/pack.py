@@ -38,7 +38,8 @@ def _parser() -> argparse.ArgumentParser:
         description="Build .xnb files from JSON or TOML data, images, sounds, songs and fonts, "
         "or from a MonoGame content project.",
         epilog="If any source is wrong, nothing is written and the exit status is 2. If a project "
-        "has items that cannot be built, such as shaders, the rest is written and it is 1.",
+        "has items that cannot be built, such as shaders, or names a missing font, the rest is "
+        "written and it is 1.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -136,6 +137,9 @@ def run(arguments: list[str]) -> int:
         _write_paths(given.outputs, (p for p in outcome.files if os.path.realpath(p) not in read))
     left_out = f", {len(outcome.not_built)} not built" if outcome.not_built else ""
     say(f"{given.output}: {outcome.written} written, {outcome.unchanged} unchanged{left_out}")
+    if outcome.lacks_font:
+        _report(["gfgen pack: the output is not whole, since a font is missing"])
+        return 1
     if outcome.not_built and not given.skip_unsupported:
         _report(["gfgen pack: the output is not whole; to accept that, pass --skip-unsupported"])
         return 1

@@ -10,7 +10,14 @@ from gfgen.errors import InputError, quote
 from gfgen.pack.assets import AssetBuilder
 from gfgen.pack.catalog import Catalog
 from gfgen.pack.disk import Disk
-from gfgen.pack.errors import MissingPackageError, PackError, Problem, SourceError, UnsupportedError
+from gfgen.pack.errors import (
+    MissingFontError,
+    MissingPackageError,
+    PackError,
+    Problem,
+    SourceError,
+    UnsupportedError,
+)
 from gfgen.pack.fonts.build import FontSettings
 from gfgen.pack.names import fold
 from gfgen.pack.references import References
@@ -23,6 +30,7 @@ class Outcome:
     written: int = 0  # These two count sources.
     unchanged: int = 0
     not_built: list[str] = field(default_factory=list)
+    lacks_font: bool = False  # The cause of some item of `not_built`.
     warnings: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)  # Written or unchanged.
 
@@ -70,6 +78,7 @@ class Packer:
         except UnsupportedError as error:
             if source.line:
                 self._outcome.not_built.append(f"{source.line}: not built: {source.path}: {error}")
+                self._outcome.lacks_font |= isinstance(error, MissingFontError)
             else:
                 self._errors.append(Problem(str(error)).describe(source.path))
         except PackError as error:

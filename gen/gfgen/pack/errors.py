@@ -16,6 +16,10 @@ class UnsupportedError(PackError):
     """A valid source that pack cannot build. A content project lists it, and goes on."""
 
 
+class MissingFontError(UnsupportedError):
+    """The machine lacks a font. The user can mend that, so it is never skipped."""
+
+
 class MissingPackageError(Exception):
     """Ends the run, since every later file would say the same."""
 

@@ -14,6 +14,7 @@ MOST_PIXELS = 8192 * 8192
 TOO_LARGE = f"the image is too large; the limits are {LONGEST_SIDE} a side and {MOST_PIXELS} pixels"
 # TGA has no signature, so it is tried last.
 _FORMATS = "JPEG BMP GIF TIFF WEBP DDS PSD ICO PCX PPM QOI SGI JPEG2000 AVIF TGA"
+_BMP_INFO_SIZE = 40  # OS/2's header is shorter, and has no 32-bit form.
 _FAULTS = (OSError, SyntaxError, ValueError, TypeError, IndexError, EOFError, struct.error)
 _UPRIGHT: dict[object, Image.Transpose] = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -60,10 +61,26 @@ def _decode_other(data: bytes, any_format: bool) -> tuple[Image.Image, object]:
     image = Image.open(io.BytesIO(data), formats=formats)
     check_size(image.size)
     image.load()
+    if _is_plain_32_bit_bmp(image, data):
+        return _with_fourth_byte_as_alpha(image, data), None
     orientation = None
     with suppress(*_FAULTS):
         orientation = image.getexif().get(ExifTags.Base.Orientation)
     return _to_rgba(image), orientation
+
+
+def _is_plain_32_bit_bmp(image: Image.Image, data: bytes) -> bool:
+    is_plain = image.format == "BMP" and image.info["compression"] == 0
+    return is_plain and data[14] >= _BMP_INFO_SIZE and data[28] == 32
+
+
+def _with_fourth_byte_as_alpha(image: Image.Image, data: bytes) -> Image.Image:
+    """Pillow drops that byte, but XNA and MonoGame keep it, and their glyph sheets rely on it."""
+    start, height = struct.unpack_from("<I8xi", data, 10)
+    direction = -1 if height > 0 else 1
+    whole = Image.frombytes("RGBA", image.size, data[start:], "raw", "BGRA", 0, direction)
+    # A program that knows nothing of alpha leaves zeros there.
+    return whole if whole.getchannel("A").getbbox() else image.convert("RGBA")
 
 
 def _to_rgba(image: Image.Image) -> Image.Image:

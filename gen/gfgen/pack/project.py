@@ -10,7 +10,7 @@ from gfgen.errors import quote
 from gfgen.pack.disk import Disk
 from gfgen.pack.errors import PackError, UnsupportedError
 from gfgen.pack.mgcb import Item, read_project
-from gfgen.pack.names import clean, leads_up
+from gfgen.pack.names import clean, fold, leads_up
 from gfgen.pack.options import Options
 from gfgen.pack.processors import kind_of, options_of
 from gfgen.pack.sources import COPY, Selection, Source
@@ -21,13 +21,25 @@ def add_project(selection: Selection, path: Path, options: Options, disk: Disk) 
     selection.errors += project.errors
     selection.warnings += project.warnings
     options = replace(options, lz4=options.lz4 or project.compress)
+    sources = []
     for item in project.items.values():
         try:
-            selection.add(_source(item, options, selection.warnings))
+            sources.append(_source(item, options, selection.warnings))
         except UnsupportedError as error:
             selection.not_built.append(f"{item.line}: not built: {item.relative}: {error}")
         except PackError as error:
             selection.errors.append(f"{item.line}: error: {error}")
+    # Of the items that give one file, MGCB leaves the last, and it copies after it builds.
+    kept = {fold(each.file): each for each in sorted(sources, key=lambda each: each.kind == COPY)}
+    for source in sources:
+        last = kept[fold(source.file)]
+        if (last.path, last.kind, last.options) == (source.path, source.kind, source.options):
+            selection.add(source)
+        else:
+            selection.not_built.append(
+                f"{source.line}: not built: {source.path}: {last.path} gives {quote(last.file)} "
+                "too, and replaces it, as in MGCB; rename one"
+            )
 
 
 def _source(item: Item, options: Options, warnings: list[str]) -> Source:

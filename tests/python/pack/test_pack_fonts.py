@@ -168,10 +168,28 @@ def test_a_missing_style_is_imitated(build, style):
 
 def test_a_missing_font_names_the_places_searched(build, tmp_path, installed):
     result = build(spritefont("Boxs"))
-    assert (result.status, result.files) == (2, {})
+    assert (result.status, result.files) == (1, {})
     assert "cannot find the font 'Boxs'; did you mean 'Boxes'?" in result.messages
     assert f"(searched ui, {tmp_path / 'Content'}, {installed})" in result.messages
     assert wider_by(build(spritefont("Boxs"), BOXES, "--font", "Boxs=Boxes")) == 0
+
+
+@pytest.mark.parametrize("flags", [(), ("--skip-unsupported",)])
+def test_a_missing_font_does_not_stop_the_rest_and_is_never_skipped(tmp_path, capsys, flags):
+    files = {"a.spritefont": spritefont("Gone"), "b.spritefont": spritefont(), **BOXES}
+    project = "/build:a.spritefont\n/build:b.spritefont"
+    result = pack_project(tmp_path, capsys, project, files, *flags)
+    assert (result.status, set(result.files)) == (1, {"b.xnb"})
+    first, last = result.messages.splitlines()
+    assert first.startswith("Content.mgcb:1: not built: a.spritefont: cannot find the font 'Gone'")
+    assert last == "gfgen pack: the output is not whole, since a font is missing"
+
+
+@pytest.mark.parametrize(("name", "wider"), [("Arial Bold", 2), ("arial.ttf", 1)])
+def test_a_stand_in_takes_the_style_in_the_name(build, installed, name, wider):
+    regular, bold = truetype("Arimo", wider=1), truetype("Arimo", "Bold", wider=2)
+    write_files(installed, {"r.ttf": regular, "b.ttf": bold})
+    assert wider_by(build(spritefont(name))) == wider
 
 
 def test_a_font_with_the_same_widths_stands_in(build, installed):

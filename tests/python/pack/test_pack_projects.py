@@ -190,6 +190,19 @@ def test_other_image_formats(build, extension):
     ]
 
 
+@pytest.mark.parametrize("height", [2, -2])
+@pytest.mark.parametrize(
+    ("alphas", "pixels"),
+    [((51, 0), [(51, 0, 0, 51), CLEAR]), ((0, 0), [RED, (0, 0, 255, 255)])],
+    ids=["alpha", "padding"],
+)
+def test_the_fourth_byte_of_a_bmp_is_alpha_unless_all_are_zero(build, height, alphas, pixels):
+    rows = [bytes((0, 0, 255, alphas[0])), bytes((255, 0, 0, alphas[1]))]
+    header = struct.pack("<2sI4xIIiiHH24x", b"BM", 62, 54, 40, 1, height, 1, 32)
+    files = {"a.bmp": header + b"".join(reversed(rows) if height > 0 else rows)}
+    assert read_texture(build("/build:a.bmp", files=files).files["a.xnb"]).pixels == pixels
+
+
 def test_deep_grey_is_scaled_and_not_clipped(build):
     files = {"a.tif": saved(Image.new("I;16", (1, 1), 0x8080), "TIFF")}
     texture = read_texture(build("/build:a.tif", files=files).files["a.xnb"])
@@ -240,8 +253,6 @@ def test_what_cannot_be_built_is_listed_and_sets_the_status(build):
         ("$endif", "this $endif has no $if"),
         ("/compress:maybe", "/compress is True or False"),
         ("/@:Content.mgcb", "'Content.mgcb' cannot be included in itself"),
-        ("/build:Art/Épée one.png;A", "it would be the asset 'A', and so would a.png"),
-        ("/copy:data/map.txt;a.xnb", "it would be the file 'a.xnb', and so would a.png"),
         ("/copy:data/map.txt;a.xnb/b", "'a.xnb' would be both a file and a folder"),
     ],
 )
@@ -249,6 +260,19 @@ def test_a_bad_line_is_named_and_nothing_is_written(build, line, cause):
     result = build(f"/build:a.png\n{line}", "--skip-unsupported")
     assert (result.status, result.files) == (2, {})
     assert result.messages.startswith(f"Content.mgcb:2: error: {cause}")
+
+
+def test_of_two_items_with_one_name_the_last_is_built(build):
+    result = build("/build:Art/Épée one.png;A\n/build:a.png")
+    assert (result.status, set(result.files)) == (1, {"a.xnb"})
+    assert read_texture(result.files["a.xnb"]).pixels == [RED]
+    assert "1: not built: Art/Épée one.png: a.png gives 'a.xnb' too" in result.messages
+
+
+def test_a_copy_replaces_an_asset_of_its_name(build):
+    result = build("/copy:data/map.txt;a.xnb\n/build:a.png")
+    assert (result.status, result.files) == (1, {"a.xnb": b"walls"})
+    assert "2: not built: a.png: data/map.txt gives 'a.xnb' too" in result.messages
 
 
 @pytest.mark.parametrize("option", ["build", "copy"])

@@ -11,7 +11,7 @@ import freetype  # type: ignore[import-untyped]
 
 from gfgen.errors import did_you_mean, quote
 from gfgen.pack.disk import Disk
-from gfgen.pack.errors import PackError, Warn
+from gfgen.pack.errors import MissingFontError, PackError, Warn
 from gfgen.pack.fonts.description import Style
 
 _EXTENSIONS = (".ttf", ".ttc", ".otf", ".otc")
@@ -64,6 +64,13 @@ def _key(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).casefold()
 
 
+def _stand_ins(name: str, style: Style) -> tuple[tuple[str, ...], Style]:
+    """A name may include a style, as "Arial Bold" does, or be that of a file."""
+    key = _key(name).removesuffix(".ttf")
+    named = Style(style.bold or "bold" in key, style.italic or "italic" in key)
+    return _STAND_INS.get(re.sub("regular|bold|italic", "", key), ()), named
+
+
 class FontFinder:
     """Reads each folder's fonts once, and only when a search gets that far."""
 
@@ -80,9 +87,9 @@ class FontFinder:
         near = list(dict.fromkeys(near))
         if font := self._as_file(name, style, near) or self._as_name(name, style, near):
             return font
-        stand_ins = _STAND_INS.get(_key(name), ())
+        stand_ins, named_style = _stand_ins(name, style)
         for stand_in in stand_ins:
-            if font := self._as_name(stand_in, style, near):
+            if font := self._as_name(stand_in, named_style, near):
                 warn(
                     f"{quote(name)} is not installed, so {stand_in} is used; it has the same widths"
                 )
@@ -90,7 +97,7 @@ class FontFinder:
         families = {font.family for fonts in self._places(near) for font in fonts}
         places = ", ".join(map(str, [*near, *self._trees]))
         free = f"install {stand_ins[0]}, " if stand_ins else ""
-        raise PackError(
+        raise MissingFontError(
             f"cannot find the font {quote(name)}{did_you_mean(name, sorted(families))} "
             f"(searched {places}); put its file beside the description, {free}or use another "
             f'with --font "{name}=OTHER"'
