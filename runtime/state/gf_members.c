@@ -122,6 +122,16 @@ GfResult gfi_state_flush(void *world, const GfiStateType *type) {
     return result;
 }
 
+/* An identity comes from the clock, which on Windows and in browsers moves only every millisecond
+ * or more. A state that ends in the tick that it began in waits that tick out, or the next one at
+ * its address would accept its snapshots. The bound is for a clock that a test has stopped. */
+static void gfi_outlive_identity(const void *world, uint64_t identity) {
+    uint32_t tries = UINT32_C(1) << 24;
+    while (tries && gfi_new_identity(world) == identity) {
+        tries--;
+    }
+}
+
 bool gfi_state_close(void *world, const GfiStateType *type) {
     GfiState *state = gfi_state_core(world, type);
     if (!state->identity ||
@@ -129,6 +139,7 @@ bool gfi_state_close(void *world, const GfiStateType *type) {
         return false;
     }
     gfi_state_end_all(world, type, true);
+    gfi_outlive_identity(world, state->identity);
     *state = (GfiState){.host = state->host};
     return true;
 }

@@ -20,19 +20,20 @@ static void gfi_write_save_file(GfiTrail *trail, const GfSave *save, const char 
     char unfinished[GFI_MAX_PATH];
     snprintf(unfinished, sizeof unfinished, "%s" GFI_UNFINISHED_SAVE, path);
     GfiPartial file = {0};
-    if (gfi_partial_open(&file, unfinished) && gfi_partial_empty(&file)) {
+    bool is_ours = gfi_partial_open(&file, unfinished);
+    if (is_ours) {
         gfi_partial_guard(&file, path);
-        if (gfi_partial_write(&file, (const char *)save->data, save->size) &&
-            gfi_partial_commit(&file, unfinished, path)) {
-            gfi_partial_close(&file, unfinished);
-            return;
-        }
     }
-    gfi_trail_fail(trail, GF_ERR_IO, "'%.400s' cannot be written: %s", path, strerror(errno));
-    if (file.is_open) {
-        (void)gfi_partial_empty(&file); /* So that closing deletes it. */
+    bool is_saved = is_ours && gfi_partial_empty(&file) &&
+                    gfi_partial_write(&file, (const char *)save->data, save->size) &&
+                    gfi_partial_commit(&file, unfinished, path);
+    if (!is_saved) {
+        gfi_trail_fail(trail, GF_ERR_IO, "'%.400s' cannot be written: %s", path, strerror(errno));
     }
-    gfi_partial_close(&file, unfinished);
+    if (is_ours && !is_saved) {
+        gfi_partial_close(&file, unfinished);
+        gfi_delete_file(unfinished);
+    }
 }
 
 GfResult gfi_state_save_file(const void *world, const GfiStateType *type, const char *path,
