@@ -169,12 +169,19 @@ GFI_INLINE const void *gfi_cache_prefab(const GfiNamedPool *pool, size_t align) 
 /* Makes an idle or a new object live. No object if it cannot, or if `pool` is NULL. */
 GFI_INLINE GfiSlot gfi_cache_take(GfiCache *cache, GfiNamedPool *pool, size_t stride) {
     GfiSlab *slab = &cache->slab;
-    if (GFI_UNLIKELY(!pool || pool->idle_count <= slab->floor)) {
+    GfiSlot slot;
+    size_t depth = GFI_LIKELY(pool) ? pool->idle_count : 0;
+    if (depth > slab->direct_floor) {
+        slot.index = pool->idle[depth - 1];
+        slot.object = slab->objects + slot.index * stride;
+    } else if (GFI_LIKELY(depth > slab->floor)) {
+        slot.index = pool->idle[depth - 1];
+        slot.object = gfi_slab_mapped_object(slab, slot.index, stride);
+    } else {
         return gfi_cache_take_slowly(cache, pool);
     }
-    GfiSlot slot;
-    slot.index = pool->idle[--pool->idle_count];
-    slot.object = gfi_slab_object(slab, slot.index, stride);
+    GFI_ASSUME(slot.object != NULL);
+    pool->idle_count = depth - 1;
     slab->free_count--;
     slab->generations[slot.index]++;
     GF_TRACE_ACQUIRE(slot.object, stride, slab->type->name);

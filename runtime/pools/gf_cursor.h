@@ -93,14 +93,19 @@ GFI_INLINE GfiCursor gfi_slab_after(GfiCursor cursor, const void *object, size_t
     return cursor;
 }
 
+/* The slot that `at` is in. */
+GFI_INLINE size_t gfi_cursor_index(const GfiCursor *cursor, size_t stride) {
+    return cursor->span_index + ((uintptr_t)cursor->at - (uintptr_t)cursor->span_start) / stride;
+}
+
 /* Brings `at` to a live object, if it is not at one. False at the end. */
 GFI_INLINE bool gfi_cursor_settle(GfiCursor *cursor, size_t stride, GfiScanFn scan) {
     if (GFI_LIKELY(cursor->at != cursor->run_end)) {
         return true;
     }
     if (GFI_UNLIKELY(!cursor->bits)) {
-        size_t walked = ((uintptr_t)cursor->at - (uintptr_t)cursor->span_start) / stride;
-        GfiSpan span = scan(cursor->slab, cursor->span_index + walked, cursor->end, cursor->life);
+        GfiSpan span =
+            scan(cursor->slab, gfi_cursor_index(cursor, stride), cursor->end, cursor->life);
         if (!span.start) {
             return false;
         }
@@ -124,13 +129,21 @@ GFI_INLINE void *gfi_cursor_visit(GfiCursor *cursor) {
     return cursor->at;
 }
 
-/* Goes past the object that the body had. After a change, the rest of the span may be wrong. */
+/* Whether the body released the object that it had, and did nothing else. */
+GFI_INLINE bool gfi_cursor_lost_only_its_own(const GfiCursor *cursor, size_t stride) {
+    return gfi_slab_stamp(cursor->slab) == cursor->stamp + 1 &&
+           !(cursor->slab->generations[gfi_cursor_index(cursor, stride)] & 1);
+}
+
+/* Goes past the object that the body had. After any other change, the rest of the span may be
+ * wrong. */
 GFI_INLINE void gfi_cursor_step(GfiCursor *cursor, size_t stride) {
-    cursor->at += stride;
-    if (GFI_UNLIKELY(cursor->stamp != gfi_slab_stamp(cursor->slab))) {
-        cursor->run_end = cursor->at;
+    if (GFI_UNLIKELY(cursor->stamp != gfi_slab_stamp(cursor->slab)) &&
+        !gfi_cursor_lost_only_its_own(cursor, stride)) {
+        cursor->run_end = cursor->at + stride;
         cursor->bits = 0;
     }
+    cursor->at += stride;
 }
 
 /* The outer loop runs once, to declare the cursor, so `break` and `continue` act as usual. */

@@ -142,8 +142,8 @@ GfResult gfi_shared_reserve(GfiShared *shared, size_t spare) {
 GfResult gfi_shared_check_idle(const GfiShared *shared, const char *action) {
     if (shared->open_fronts || shared->slab.clearing || gfi_atomic_load(&shared->hook_depth)) {
         return gfi_report(&shared->slab.host, GF_ERR_BUSY,
-                          "cannot %s from a hook of %s, or before every front is flushed", action,
-                          shared->slab.type->name);
+                          "cannot %s from a hook of %s, or before every local store is flushed",
+                          action, shared->slab.type->name);
     }
     return GF_OK;
 }

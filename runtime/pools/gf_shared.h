@@ -1,7 +1,8 @@
 /* Internal: pools with `threads = true`.
  *
  * Generations change atomically, so that of two threads that release one object exactly one wins.
- * Free slots are a stack of indices behind a mutex, and a front moves them in batches. */
+ * Free slots are a stack of indices behind a mutex, and a front, which the manual calls a local
+ * store, moves them in batches. */
 #ifndef GF_SHARED_H
 #define GF_SHARED_H
 

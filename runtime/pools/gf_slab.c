@@ -90,59 +90,15 @@ bool gfi_slab_may_acquire(const GfiSlab *slab) {
     return slab->frozen ? gfi_slab_check_idle(slab, "acquire") == GF_OK : !slab->clearing;
 }
 
-/* ---- The map and the directory ---- */
+/* ---- The directory, and the limits of the inline paths ---- */
 
-/* How many bytes of the blocks would share a place on the ring with those of another. */
-static uintptr_t gfi_map_overlap(const GfiSlab *slab, uintptr_t scale) {
-    const GfiBlockMap *map = slab->map;
-    uintptr_t bytes = 0;
-    for (size_t a = 0; a < slab->block_count; a++) {
-        for (size_t b = 0; b < slab->block_count && map->objects[a]; b++) {
-            uintptr_t ahead = ((uintptr_t)map->objects[b] - (uintptr_t)map->objects[a]) * scale;
-            uintptr_t length = map->counts[a] * slab->type->stride * scale;
-            if (a != b && map->objects[b] && ahead < length) {
-                uintptr_t rest = (length - ahead) / scale;
-                uintptr_t whole = map->counts[b] * slab->type->stride;
-                bytes += rest < whole ? rest : whole;
-            }
-        }
-    }
-    return bytes;
-}
-
-/* A short ring has the finest arcs, and a long one the fewest overlaps. This tries rings from just
- * over the blocks' total size to about eight times that. */
-static uintptr_t gfi_map_best_scale(const GfiSlab *slab) {
-    enum { GFI_RINGS_TRIED = 32 };
-    uintptr_t scale = UINTPTR_MAX / slab->capacity / slab->type->stride;
-    uintptr_t best = 1, least = UINTPTR_MAX;
-    for (int tried = 0; tried < GFI_RINGS_TRIED && scale && least; tried++) {
-        scale -= scale / 16;
-        uintptr_t overlap = gfi_map_overlap(slab, scale);
-        if (overlap < least) {
-            least = overlap;
-            best = scale;
-        }
-    }
-    return best;
-}
-
-static void gfi_map_block(GfiSlab *slab, size_t number) {
+static void gfi_slab_list_block(GfiSlab *slab, size_t number) {
     GfiBlock block = gfi_slab_block(slab, number);
     size_t stride = slab->type->stride;
     unsigned bits = gfi_granule_bits(stride);
     size_t last = (block.first + block.count - 1 + slab->lead) >> bits;
     for (size_t granule = (block.first + slab->lead) >> bits; granule <= last; granule++) {
         slab->directory[granule] = (uintptr_t)block.objects - block.first * stride;
-    }
-    GfiBlockMap *map = slab->map;
-    if (map && block.objects) {
-        size_t last_arc = gfi_map_arc(map, block.objects + (block.count - 1) * stride);
-        size_t arc = gfi_map_arc(map, block.objects);
-        for (; arc != last_arc; arc = (arc + 1) % sizeof map->arcs) {
-            map->arcs[arc] = (uint8_t)number;
-        }
-        map->arcs[last_arc] = (uint8_t)number;
     }
 }
 
@@ -213,13 +169,11 @@ void gfi_slab_freeze(GfiSlab *slab, bool frozen) {
 
 /* Call it after any change to the blocks. */
 static void gfi_slab_remap(GfiSlab *slab) {
-    GfiBlockMap *map = slab->map;
-    if (map) {
-        map->scale = gfi_map_best_scale(slab);
-        memset(map->arcs, 0, sizeof map->arcs);
+    if (slab->map) {
+        gfi_map_draw(slab->map, slab->block_count, slab->type->stride);
     }
     for (size_t number = 0; number < slab->block_count; number++) {
-        gfi_map_block(slab, number);
+        gfi_slab_list_block(slab, number);
         /* Even if the clock is too coarse to tell two lives of a pool apart, a loop goes on only
          * where the blocks are the same. */
         gfi_slab_disturb(slab, (uint32_t)((uintptr_t)gfi_slab_block(slab, number).objects >> 4));

@@ -15,13 +15,10 @@
 #ifndef GF_SLAB_H
 #define GF_SLAB_H
 
+#include "gf_block_map.h"
 #include "gf_pool.h"
 
 GFI_BEGIN_C
-
-/* Each growth at least doubles the slots, so GFI_MAX_OBJECTS comes first. */
-#define GFI_MAX_BLOCKS 32
-#define GFI_MAP_BITS 10
 
 /* Keeps objects off their neighbours' cache lines where their size allows. */
 #define GFI_BLOCK_ALIGN 64
@@ -33,18 +30,6 @@ typedef struct GfiBlock {
     size_t first;
     size_t count;
 } GfiBlock;
-
-/* Multiplying by `scale` winds all addresses around a ring, and each arc of the ring names a block.
- * That is only a guess, which a range check confirms. Where it is wrong, the blocks are searched.
- */
-typedef struct GfiBlockMap {
-    uintptr_t scale;
-    char *objects[GFI_MAX_BLOCKS];
-    size_t firsts[GFI_MAX_BLOCKS];
-    size_t counts[GFI_MAX_BLOCKS];
-    size_t marked[GFI_MAX_BLOCKS]; /* Slots under the mark; none in a hole, or while frozen. */
-    uint8_t arcs[1 << GFI_MAP_BITS];
-} GfiBlockMap;
 
 /* What a layout keeps for each slot, besides its generation. */
 typedef enum GfiSlabKind { GFI_SLAB_NUMBERS, GFI_SLAB_BITS } GfiSlabKind;
@@ -112,8 +97,7 @@ typedef struct GfiSlab {
     size_t peak;
     size_t bytes;
     uint64_t refused;
-    uint64_t
-        epoch; /* Differs after each change that a snapshot cannot undo, and after each init. */
+    uint64_t epoch; /* Differs after each init, and each change that no restore can undo. */
     const GfiPoolType *type; /* NULL before init and after destroy. */
     GfiHost host;
 } GfiSlab;
@@ -245,10 +229,6 @@ GFI_INLINE size_t gfi_strides_from(const void *start, const void *object, size_t
 /* A slab grows by whole granules: of 64 slots, or of one if the objects are large. */
 GFI_INLINE unsigned gfi_granule_bits(size_t stride) {
     return stride <= 4096 ? 6 : 0;
-}
-
-GFI_INLINE size_t gfi_map_arc(const GfiBlockMap *map, const void *address) {
-    return (uintptr_t)address * map->scale >> (8 * sizeof(uintptr_t) - GFI_MAP_BITS);
 }
 
 /* ---- Slots by number, which must be valid ---- */

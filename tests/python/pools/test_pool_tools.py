@@ -329,10 +329,10 @@ def test_a_profiler_sees_one_release_for_each_acquire(tmp_path):
 @pytest.mark.parametrize(
     ("layout", "engine"),
     [
-        ("stable", "stable slab cursor"),
-        ("compact", "compact slab cursor"),
+        ("stable", "stable slab block_map cursor"),
+        ("compact", "compact slab block_map cursor"),
         ("soa", "soa"),
-        ("threads", "shared chunks thread slab cursor"),
+        ("threads", "shared chunks thread slab block_map cursor"),
     ],
 )
 def test_a_pool_brings_only_its_own_runtime(tmp_path, layout, engine):
