@@ -1,4 +1,5 @@
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ${GFGEN_HAS_LTO})
 gfgen_add_library(arena SCHEMA schema.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/generated")
+gfgen_add_library(untuned SCHEMA untuned.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/untuned")
 add_executable(bench_frame frame.cpp)
-target_link_libraries(bench_frame PRIVATE arena peers)
+target_link_libraries(bench_frame PRIVATE arena untuned peers)

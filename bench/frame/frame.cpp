@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "rules.hpp"
+#include "untuned.h"
 
 #if __has_include(<entt/entt.hpp>)
 #include <entt/entt.hpp>
@@ -15,17 +16,27 @@ struct Game : Rules {
     virtual void frame() = 0;
 };
 
+// Enemies and bullets are `compact`, and sparks `soa`.
 struct WithGfgen : Game {
     ArenaPools pools;
     BuffTasks buffs;
     EnemyHandle targets[TARGETS];
 
-    WithGfgen() {
+    explicit WithGfgen(bool sized) {
+        auto with = [sized](size_t capacity) {
+            GfPoolConfig config = {};
+            config.capacity = sized ? capacity : 0;
+            return config;
+        };
+        GfPoolConfig enemies = with(ENEMIES), bullets = with(BULLETS), sparks = with(SPARKS);
         GfTasksConfig config = {};
         config.context = &pools;
-        config.capacity = 8192;
-        bench::require(arena_pools_init(&pools, nullptr) == GF_OK, "init");
-        bench::require(buff_tasks_init(&buffs, &config) == GF_OK, "init");
+        config.capacity = sized ? 8192 : 0;
+        bench::require(enemy_pool_init(&pools.enemy, &enemies) == GF_OK &&
+                           bullet_pool_init(&pools.bullet, &bullets) == GF_OK &&
+                           spark_pool_init(&pools.spark, &sparks) == GF_OK &&
+                           buff_tasks_init(&buffs, &config) == GF_OK,
+                       "init");
     }
     ~WithGfgen() override {
         buff_tasks_destroy(&buffs);
@@ -73,6 +84,61 @@ struct WithGfgen : Game {
         ENEMY_EACH(enemy, &pools.enemy) {
             if (step_enemy(*enemy)) {
                 enemy_release(&pools.enemy, enemy);
+            }
+        }
+    }
+};
+
+// Every pool is `stable`, and grows from the default capacity.
+struct WithDefaults : Game {
+    PlainUntunedPools pools;
+    PlainBuffTasks buffs;
+    PlainEnemyHandle targets[TARGETS];
+
+    WithDefaults() {
+        GfTasksConfig config = {};
+        config.context = &pools;
+        bench::require(plain_untuned_pools_init(&pools, nullptr) == GF_OK, "init");
+        bench::require(plain_buff_tasks_init(&buffs, &config) == GF_OK, "init");
+    }
+    ~WithDefaults() override {
+        plain_buff_tasks_destroy(&buffs);
+        plain_untuned_pools_destroy(&pools);
+    }
+    void spawn() {
+        for (size_t live = plain_enemy_pool_stats(&pools.enemy).live; live < ENEMIES; live++) {
+            PlainEnemy *enemy = plain_enemy_acquire(&pools.enemy);
+            targets[spawn_enemy(*enemy)] = plain_enemy_handle(&pools.enemy, enemy);
+        }
+        for (size_t live = plain_bullet_pool_stats(&pools.bullet).live; live < BULLETS; live++) {
+            PlainBullet *bullet = plain_bullet_acquire(&pools.bullet);
+            bullet->target = targets[spawn_bullet(*bullet)];
+        }
+        for (size_t live = plain_spark_pool_stats(&pools.spark).live; live < SPARKS; live++) {
+            launch(*plain_spark_acquire(&pools.spark), 60);
+        }
+    }
+    void frame() override {
+        spawn();
+        PLAIN_BULLET_EACH(bullet, &pools.bullet) {
+            if (step_bullet(*bullet, plain_enemy_resolve(&pools.enemy, bullet->target))) {
+                plain_bullet_release(&pools.bullet, bullet);
+            }
+        }
+        PLAIN_SPARK_EACH(spark, &pools.spark) {
+            if (fly(spark->position, spark->velocity, spark->frames_left)) {
+                plain_spark_release(&pools.spark, spark);
+                score++;
+            }
+        }
+        for (size_t i = 0; i < BUFFS_PER_FRAME; i++) {
+            PlainBuff &buff = plain_buff_tasks_add(&buffs, 0, 0)->data;
+            buff.target = targets[spawn_buff(buff)];
+        }
+        plain_buff_tasks_update(&buffs, 0, 0);
+        PLAIN_ENEMY_EACH(enemy, &pools.enemy) {
+            if (step_enemy(*enemy)) {
+                plain_enemy_release(&pools.enemy, enemy);
             }
         }
     }
@@ -238,11 +304,25 @@ void buff_agent_update(BuffAgent *agent, BuffTask *task, float, float) {
     task->done = Rules::step_buff(task->data, enemy_resolve(&pools->enemy, task->data.target));
 }
 
+GfStart plain_buff_agent_start(PlainBuffAgent *, PlainBuffTask *) {
+    return GF_START_RESUME;
+}
+
+void plain_buff_agent_update(PlainBuffAgent *agent, PlainBuffTask *task, float, float) {
+    auto *pools = static_cast<PlainUntunedPools *>(agent->context);
+    task->done =
+        Rules::step_buff(task->data, plain_enemy_resolve(&pools->enemy, task->data.target));
+}
+
 int main() {
     if (!bench::wanted("frame")) {
         return 0;
     }
-    std::vector<Entrant> all = {{"gfgen", [] { return std::make_unique<WithGfgen>(); }}};
+    std::vector<Entrant> all = {
+        {"defaults", [] { return std::make_unique<WithDefaults>(); }},
+        {"layouts, grown", [] { return std::make_unique<WithGfgen>(false); }},
+        {"layouts, sized", [] { return std::make_unique<WithGfgen>(true); }},
+    };
     if (auto heap = bench::mimalloc()) {
         all.push_back({"mimalloc", [heap] { return std::make_unique<WithMimalloc>(*heap); }});
     }

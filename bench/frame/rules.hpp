@@ -22,7 +22,7 @@ struct Rules {
         body.velocity = {1, -1};
         body.frames_left = static_cast<int32_t>(10 + ((dice >> 20) * most_frames >> 10));
     }
-    uint32_t spawn_enemy(Enemy &enemy) {
+    template <class AnyEnemy> uint32_t spawn_enemy(AnyEnemy &enemy) {
         launch(enemy, 400);
         enemy.health = 100;
         return enemies_spawned++ % TARGETS;
@@ -42,14 +42,15 @@ struct Rules {
         position = {position.x + velocity.x, position.y + velocity.y};
         return --frames_left == 0;
     }
-    bool step_enemy(Enemy &enemy) {
+    template <class AnyEnemy> bool step_enemy(AnyEnemy &enemy) {
         if (!fly(enemy.position, enemy.velocity, enemy.frames_left) && enemy.health > 0) {
             return false;
         }
         score += static_cast<uint32_t>(1000 + enemy.health);
         return true;
     }
-    template <class AnyBullet> static bool step_bullet(AnyBullet &bullet, Enemy *target) {
+    template <class AnyBullet, class AnyEnemy>
+    static bool step_bullet(AnyBullet &bullet, AnyEnemy *target) {
         if (target) {
             bullet.velocity = {(target->position.x - bullet.position.x) * 0.03f,
                                (target->position.y - bullet.position.y) * 0.03f};
@@ -60,7 +61,8 @@ struct Rules {
         }
         return over;
     }
-    template <class AnyBuff> static bool step_buff(AnyBuff &buff, Enemy *target) {
+    template <class AnyBuff, class AnyEnemy>
+    static bool step_buff(AnyBuff &buff, AnyEnemy *target) {
         if (target) {
             target->health++;
         }

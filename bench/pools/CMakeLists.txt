@@ -1,6 +1,6 @@
 gfgen_add_library(objects SCHEMA schema.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
-foreach(name acquire iterate threads)
+foreach(name acquire iterate pairs threads)
   add_executable(bench_${name} ${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE objects peers)
 endforeach()

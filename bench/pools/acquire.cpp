@@ -232,13 +232,14 @@ bench::Contestant clearing(const char *name, size_t live, Clear clear) {
 }
 
 // The count is one that doubling from the default capacity reaches, so that no slot is spare.
-template <class Pool> void measure_memory(const std::string &name) {
+template <class Pool, class... Settings>
+void measure_memory(const std::string &name, Settings... settings) {
     constexpr size_t COUNT = 131072;
     if (!bench::wanted("memory")) {
         return;
     }
     for (size_t capacity : {COUNT, DEFAULT_CAPACITY}) {
-        Pool own(capacity);
+        Pool own(capacity, settings...);
         for (size_t i = 0; i < COUNT; i++) {
             own.acquire();
         }
@@ -265,6 +266,7 @@ int main() {
                  clearing<GfCompact>("compact, 100k", 100000, compact_pool_clear)});
     measure_memory<GfStable>("stable");
     measure_memory<GfCompact>("compact");
-    measure_memory<GfCache>("cache");
+    measure_memory<GfCache>("cache", DEFAULT_MAX_IDLE);
+    measure_memory<GfCache>("cache with no max_idle");
     measure_memory<GfSoa>("soa");
 }

@@ -42,6 +42,7 @@ template <class T> struct ByPointer {
 
 // In a config, this leaves the capacity to the schema, whose default is 256.
 constexpr size_t DEFAULT_CAPACITY = 0;
+constexpr size_t DEFAULT_MAX_IDLE = 0;
 
 inline GfPoolConfig with_capacity(size_t capacity) {
     GfPoolConfig config = {};
@@ -114,10 +115,10 @@ struct GfCompact : ByPointer<Compact> {
 struct GfCache : ByPointer<Cached> {
     CachedCache cache;
     CachedCacheId id;
-    explicit GfCache(size_t capacity) {
+    explicit GfCache(size_t capacity, size_t max_idle = SIZE_MAX) {
         GfCacheConfig config = {};
         config.capacity = capacity;
-        config.max_idle = SIZE_MAX;
+        config.max_idle = max_idle;
         bench::require(cached_cache_init(&cache, &config) == GF_OK, "init");
         bench::require(cached_cache_add(&cache, "enemy", nullptr) == GF_OK, "add");
         id = cached_cache_find(&cache, "enemy");

@@ -110,13 +110,20 @@ template <class Pool, class Source> std::function<void()> producer_to_consumer(S
 } // namespace
 
 int main() {
-    SharedPool pool;
+    SharedPool pool, grown;
     GfPoolConfig config = with_capacity(4096);
     bench::require(shared_pool_init(&pool, &config) == GF_OK, "init");
+    bench::require(shared_pool_init(&grown, nullptr) == GF_OK, "init");
+    for (int i = 0; i < 1000; i++) { // So that the threads get slots of a later block.
+        shared_acquire(&grown);
+    }
     std::vector<bench::Contestant> own = {
         {"threads", own_objects<Front>(&pool)},
+        {"threads, grown", own_objects<Front>(&grown)},
         {"atomic step alone", own_objects<AtomicStepAlone>(nullptr)}};
-    std::vector<bench::Contestant> handed = {{"threads", producer_to_consumer<Front>(&pool)}};
+    std::vector<bench::Contestant> handed = {
+        {"threads", producer_to_consumer<Front>(&pool)},
+        {"threads, grown", producer_to_consumer<Front>(&grown)}};
     for (bench::Malloc heap : bench::installed_mallocs()) {
         own.push_back({heap.name, own_objects<Heap>(heap)});
         handed.push_back({heap.name, producer_to_consumer<Heap>(heap)});
@@ -124,4 +131,5 @@ int main() {
     bench::race("two threads, own objects", OPERATIONS, 30, own);
     bench::race("two threads, producer to consumer", OPERATIONS, 20, handed);
     shared_pool_destroy(&pool);
+    shared_pool_destroy(&grown);
 }
