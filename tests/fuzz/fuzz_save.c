@@ -10,7 +10,7 @@ enum { CRC_BYTES = 4, TICKS = 5 };
 
 /* A zero is no failure, or no limit. */
 typedef struct Options {
-    uint8_t ticks_before;
+    uint8_t ticks_before;    /* Its fourth bit also rearranges the old game. */
     uint8_t failure_in_load; /* Which allocation fails. */
     uint8_t failure_in_restore;
     uint8_t load_kibibytes;
@@ -108,6 +108,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(&options, data + size - CRC_BYTES, sizeof options);
     game_begin(&game, 1, (size_t)options.load_kibibytes << 10);
     game_play(&game, 2 + options.ticks_before % 8U);
+    if (options.ticks_before & 8) {
+        game_rearrange(&game);
+    }
     Record before = record(&game.world);
     size_t assets = gf_content_stats(&game.content).assets;
 

@@ -26,7 +26,6 @@ static void audit_pools(const World *world) {
     size_t ships = 0, shots = 0;
     SHIP_EACH(ship, &world->ships) {
         REQUIRE(ship_resolve(&world->ships, ship_handle(&world->ships, ship)) == ship);
-        REQUIRE(!ship->label || strcmp(ship->label->data, "hey") == 0);
         audit_value(&ship_type_info, ship);
         ships++;
     }
@@ -51,6 +50,7 @@ static void audit_caches(const World *world) {
         EnemyHandle handle = enemy_cache_handle(&world->enemies, enemy);
         REQUIRE(enemy_cache_resolve(&world->enemies, handle) == enemy);
         REQUIRE(*enemy->body == 1);
+        REQUIRE(!enemy->label || strcmp(enemy->label->data, "hey") == 0);
         audit_value(&enemy_type_info, enemy);
         enemies++;
     }

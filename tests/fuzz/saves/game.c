@@ -68,6 +68,7 @@ void enemy_on_destroy(Enemy *enemy, void *context) {
     game->bodies--;
 }
 
+/* Only earlier.toml asks for it. */
 bool world_on_check(const World *loaded, uint32_t saved_version, void *context) {
     (void)context;
     world_audit(loaded);

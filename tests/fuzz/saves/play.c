@@ -82,8 +82,8 @@ static void add_ship(Game *game) {
     fill(world, &ship_type_info, ship);
     fill(world, &enemy_type_info, enemy);
     ship->target = enemy_cache_handle(&world->enemies, enemy);
-    ship->label = label_load(&game->content, roll(world, 2) ? "Left" : "Lower/one");
-    REQUIRE(ship->label);
+    enemy->label = label_load(&game->content, roll(world, 2) ? "Left" : "Lower/one");
+    REQUIRE(enemy->label);
     world->player = ship_handle(&world->ships, ship);
 }
 

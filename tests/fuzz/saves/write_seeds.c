@@ -12,7 +12,8 @@ int main(int argc, char **argv) {
         game_begin(&game, seed, 0);
         game_play(&game, seed * seed);
         REQUIRE(world_save(&game.world, &save, NULL) == GF_OK);
-        memset(save.data + save.size - 4, 0, 4); /* The target keeps options in place of the CRC. */
+        /* The target keeps its options in place of the CRC. */
+        memcpy(save.data + save.size - 4, (uint8_t[4]){(uint8_t)(seed * 7)}, 4);
 
         char path[1024];
         (void)snprintf(path, sizeof path, "%s%u", argv[1], seed);
