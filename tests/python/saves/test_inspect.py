@@ -238,6 +238,14 @@ def test_the_manual_shows_what_it_prints(show):
     assert f"```json\n{text}```" in (ROOT / "docs/inspect.md").read_text(encoding="utf-8")
 
 
+def test_the_frozen_saves_of_every_format_are_shown(show):
+    folder = ROOT / "tests/compat/saves"
+    shown = {path: parse(show(path.read_bytes())) for path in folder.glob("*/*.sav")}
+    assert all(each["format"] == int(path.parent.name) for path, each in shown.items())
+    numbers = shown[folder / "1/world.sav"]["fields"]["numbers"]
+    assert (numbers["b"], numbers["d"], numbers["j"]) == (60000, 2**64 - 2, -1e300)
+
+
 def test_names_from_the_file_stay_text(show):
     name = '%s"{}\n\x1b\u2028'
     row = {"type": "struct", "name": name, "fields": {name: u8([1, 2])}}
