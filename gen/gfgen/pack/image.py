@@ -63,6 +63,9 @@ def _decode_other(data: bytes, any_format: bool) -> tuple[Image.Image, object]:
     image.load()
     if _is_plain_32_bit_bmp(image, data):
         return _with_fourth_byte_as_alpha(image, data), None
+    if image.format == "TGA" and image.mode == "RGBA" and data[16] == 16:
+        # Programs disagree on what the top bit means, and MonoGame ignores it.
+        image.putalpha(255)
     orientation = None
     with suppress(*_FAULTS):
         orientation = image.getexif().get(ExifTags.Base.Orientation)

@@ -75,6 +75,8 @@ def kind_of(item: Item) -> str:
 def options_of(item: Item, kind: str, given: Options, warn: Warn) -> Options:
     """The command line replaces MGCB's defaults, and the item's parameters replace both."""
     if _passes_an_image_through(item):
+        for written in item.parameters:
+            warn(f"the parameter {quote(written)} is ignored, as PassThroughProcessor has none")
         return replace(given, premultiply=False)
     chosen: dict[str, Any] = {"color_key": given.color_key or MAGENTA} if kind == "image" else {}
     known = _PARAMETERS.get(kind, ())

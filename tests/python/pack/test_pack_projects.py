@@ -203,6 +203,17 @@ def test_the_fourth_byte_of_a_bmp_is_alpha_unless_all_are_zero(build, height, al
     assert read_texture(build("/build:a.bmp", files=files).files["a.xnb"]).pixels == pixels
 
 
+def test_an_image_that_is_passed_through_takes_no_parameters(build):
+    result = build(item("Art/Épée one.png;a", "PassThroughProcessor", ColorKeyEnabled=True))
+    assert read_texture(result.files["a.xnb"]).pixels == [MAGENTA]
+    assert "the parameter 'ColorKeyEnabled' is ignored" in result.messages
+
+
+def test_a_tga_of_16_bits_is_opaque(build):
+    files = {"a.tga": struct.pack("<2xB9xHHBBHH", 2, 2, 1, 16, 1, 0xFC00, 0x7C00)}
+    assert read_texture(build("/build:a.tga", files=files).files["a.xnb"]).pixels == [RED, RED]
+
+
 def test_deep_grey_is_scaled_and_not_clipped(build):
     files = {"a.tif": saved(Image.new("I;16", (1, 1), 0x8080), "TIFF")}
     texture = read_texture(build("/build:a.tif", files=files).files["a.xnb"])

@@ -107,10 +107,10 @@ class Expressions(Branches):
             case "interpolated_string_expression":
                 return self._interpolate(node)
             case "switch_expression":
-                self.let_go(value := self.evaluate(inner[0]), node)
+                self.let_go(chooser := self.evaluate(inner[0]), node)
                 for arm in inner[1:]:
                     self.skim(arm, f"in a switch on {syntax.excerpt(inner[0])}")
-                return Unknown(expected, sources(value))
+                return Unknown(expected, sources(chooser))
             case "throw_expression":
                 raise JumpError("throw", self.place(node))
             case "ref_expression":
