@@ -63,6 +63,7 @@ class Layouts:
         layout.fields, layout.problem = self.reflection.fields(held)
         try:
             self.program.check_whole(held.declared)
+            self.program.check_has_no_lost_reader(held.declared)
             if not (base := self.program.base(held)):
                 return
             if base.name in framework.COLLECTIONS:

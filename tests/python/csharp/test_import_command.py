@@ -120,6 +120,15 @@ def test_files_as_editors_save_them(tmp_path):
     ]
 
 
+def test_a_type_whose_reader_is_left_out_gets_no_guessed_layout(tmp_path):
+    reader = "class TileReader : ContentTypeReader<Tile> { }"
+    (tmp_path / "Reader.cs").write_bytes(reader.encode("utf-16"))
+    types = "class Tile { public int X; } class Til { public int X; }"
+    found = import_files(tmp_path, {"Tile.cs": types}, "Tile", "Til")
+    assert (found.is_custom("Tile"), found.is_custom("Til")) == (True, False)
+    assert "a file that may have a reader of Tile does not parse" in found.warnings[0]
+
+
 def test_names_that_c_refuses_are_changed(tmp_path):
     code = """
         enum Seek { Set, Cur, NULL } enum Int { Max, Min }

@@ -258,3 +258,11 @@ class Program:
             if file.bad_line:
                 place = syntax.Place(file.path, file.bad_line)
                 raise UnclearError(place, f"a file that declares {name} does not parse")
+
+    def check_has_no_lost_reader(self, declared: Declared) -> None:
+        """Raises if a file that does not parse names the type, and may hold its reader."""
+        name = declared.simple_name
+        for file in self._broken:
+            if "ContentTypeReader" in file.text and re.search(rf"\b{name}\s*[>;]", file.text):
+                place = syntax.Place(file.path, file.bad_line or 1)
+                raise UnclearError(place, f"a file that may have a reader of {name} does not parse")
