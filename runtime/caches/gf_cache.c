@@ -155,7 +155,7 @@ static GfResult gfi_cache_create(GfiCache *cache, GfiNamedPool *pool, GfiSlot *m
     }
     pool->objects++;
     pool->withheld++;
-    gfi_slab_disturb(slab, 1); /* To a loop, a new idle object would hide a get. */
+    gfi_slab_disturb(slab); /* To a loop, a new idle object would hide a get. */
     if (cache->type->create) {
         bool created =
             cache->type->create(made->object, pool->desc.parent, gfi_slab_enter_hook(slab));

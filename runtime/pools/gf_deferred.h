@@ -39,7 +39,7 @@ GFI_INLINE size_t gfi_deferred_pop(GfiSlab *slab) {
     slab->deferred_first = slab->deferred[index] - 1;
     slab->deferred[index] = 0;
     slab->deferred_count--;
-    gfi_slab_disturb(slab, 1);
+    gfi_slab_disturb(slab);
     return index;
 }
 

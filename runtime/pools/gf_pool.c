@@ -27,6 +27,18 @@ uint32_t gfi_first_generation(const char *type_name, uint32_t handle_seed) {
     return GFI_FIRST_GENERATION + 2 * (uint32_t)(hash % ((UINT32_C(1) << 29) - 1));
 }
 
+/* Browsers and MinGW have clocks of a millisecond or worse. This is the runtime's only mutable
+ * global. Nothing is lost if a reload of the game's code resets it, as the clock has moved by then.
+ */
+static uint32_t gfi_count_identity(void) {
+#if defined(__GCC_ATOMIC_INT_LOCK_FREE) && __GCC_ATOMIC_INT_LOCK_FREE == 2
+    static uint32_t count;
+    return __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED);
+#else
+    return 0;
+#endif
+}
+
 uint64_t gfi_new_identity(const void *address) {
 #ifdef TIME_UTC
     struct timespec now = {0};
@@ -35,7 +47,8 @@ uint64_t gfi_new_identity(const void *address) {
 #else
     uint64_t ticks = (uint64_t)clock();
 #endif
-    return gfi_pool_scramble(gfi_pool_scramble(ticks) + (uintptr_t)address) | 1;
+    uint64_t moment = gfi_pool_scramble(gfi_pool_scramble(ticks) + gfi_count_identity());
+    return gfi_pool_scramble(moment + (uintptr_t)address) | 1;
 }
 
 GfResult gfi_pool_refuse_unready(const GfiHost *host) {

@@ -174,9 +174,6 @@ static void gfi_slab_remap(GfiSlab *slab) {
     }
     for (size_t number = 0; number < slab->block_count; number++) {
         gfi_slab_list_block(slab, number);
-        /* Even if the clock is too coarse to tell two lives of a pool apart, a loop goes on only
-         * where the blocks are the same. */
-        gfi_slab_disturb(slab, (uint32_t)((uintptr_t)gfi_slab_block(slab, number).objects >> 4));
     }
     gfi_slab_set_limits(slab);
 }
@@ -516,19 +513,19 @@ void gfi_slab_trim(GfiSlab *slab) {
     }
     slab->free_count = 0;
     gfi_slab_make_holes(slab, idle);
-    while (slab->holes && slab->holes >> (slab->block_count - 1)) {
+    while (slab->block_count > 1 && slab->holes >> (slab->block_count - 1)) {
         gfi_slab_drop_last_block(slab);
     }
     if (slab->capacity < slab->room) {
         (void)gfi_move_arrays(slab, slab->capacity); /* Without memory, the larger ones serve. */
     }
     gfi_slab_remap(slab);
-    gfi_slab_disturb(slab, 1);
+    gfi_slab_disturb(slab);
     slab->epoch++;
 }
 
 static void gfi_slab_end_loops(GfiSlab *slab) {
-    gfi_slab_disturb(slab, 1);
+    gfi_slab_disturb(slab);
     slab->life++;
 }
 

@@ -359,9 +359,10 @@ GFI_INLINE bool gfi_slab_acquire_at_mark(GfiSlab *slab, size_t stride, GfiSlot *
     return true;
 }
 
-/* Makes running loops look at the slab again, for a change that they would not notice. */
-GFI_INLINE void gfi_slab_disturb(GfiSlab *slab, uint32_t salt) {
-    uint64_t step = (uint64_t)(salt | 1) << 30;
+/* Makes running loops look at the slab again, for a change that they would not notice. The step is
+ * more than any change of `free_count` can cancel. */
+GFI_INLINE void gfi_slab_disturb(GfiSlab *slab) {
+    uint64_t step = UINT64_C(8) * GFI_MAX_OBJECTS;
     slab->changes += step;
     slab->ignored += step;
 }

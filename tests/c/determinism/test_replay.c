@@ -48,27 +48,24 @@ static uint64_t get_cached(void) {
     return cached_handle_bits(cached_cache_handle(&game.cache, cached));
 }
 
+/* Each type starts with a Thing. */
+static void *numbered(void *object) {
+    if (object) {
+        ((Thing *)object)->id = ++game.last_id;
+    }
+    return object;
+}
+
 /* `type` is the start of a type's function names, and its member of the pools. */
-#define ACQUIRE(Type, type, bits)                                             \
-    do {                                                                      \
-        Type *object = type##_acquire(&game.pools.type);                      \
-        if (object) {                                                         \
-            object->base.id = ++game.last_id;                                 \
-        }                                                                     \
-        (bits) = type##_handle_bits(type##_handle(&game.pools.type, object)); \
-    } while (0)
+#define ACQUIRE(type) \
+    type##_handle_bits(type##_handle(&game.pools.type, numbered(type##_acquire(&game.pools.type))))
 
 static void acquire(Kind kind) {
-    uint64_t bits = 0;
-    if (kind == STABLE) {
-        ACQUIRE(Stable, stable, bits);
-    } else if (kind == COMPACT) {
-        ACQUIRE(Compact, compact, bits);
-    } else if (kind == LARGE) {
-        ACQUIRE(Large, large, bits);
-    } else {
-        bits = kind == ROW ? acquire_row() : get_cached();
-    }
+    uint64_t bits = kind == STABLE    ? ACQUIRE(stable)
+                    : kind == COMPACT ? ACQUIRE(compact)
+                    : kind == LARGE   ? ACQUIRE(large)
+                    : kind == ROW     ? acquire_row()
+                                      : get_cached();
     see(bits);
     if (game.kept_count[kind] < MOST_KEPT) {
         game.kept[kind][game.kept_count[kind]++] = bits;

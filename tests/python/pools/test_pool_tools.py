@@ -262,6 +262,39 @@ def test_a_cache_checks_times_under_fast_math(tmp_path, compiler):
     check([tmp_path / "program"])
 
 
+def test_a_destroy_ends_a_loop_though_the_clock_stands_still(tmp_path):
+    main = """
+        #include <time.h>
+        #include "game.h"
+        int still_clock(struct timespec *now, int base) {
+            *now = (struct timespec){0};
+            return base;
+        }
+        static _Alignas(64) char memory[1 << 16];
+        static void *take(void *used, size_t size, size_t align) {
+            (void)align;
+            *(size_t *)used += (size + 63) / 64 * 64;
+            return memory + sizeof memory - *(size_t *)used;
+        }
+        int main(void) {
+            BulletPool pool;
+            Bullet *all[10];
+            size_t used = 0, visits = 0;
+            GfPoolConfig config = {.allocator = {take, NULL, &used}};
+            bullet_pool_init(&pool, &config);
+            bullet_acquire_many(&pool, all, 10);
+            BULLET_EACH(bullet, &pool) {
+                visits++;
+                bullet_pool_destroy(&pool);
+                used = 0; /* The new pool gets the same addresses. */
+                bullet_pool_init(&pool, &config);
+            }
+            return visits != 1;
+        }
+    """
+    check([build(generate_bullets(tmp_path, "stable"), main, "-Dtimespec_get=still_clock")])
+
+
 def test_a_profiler_sees_one_release_for_each_acquire(tmp_path):
     header = """
         #include <stdio.h>
