@@ -72,6 +72,16 @@ static size_t gfi_curl_on_body(char *data, size_t size, size_t count, void *tran
     return size * count + !gfi_response_on_body((GfiTransfer *)transfer, data, size * count);
 }
 
+/* Only libcurl's trace shows the bytes that it decodes. The rest of the trace is dropped. */
+static int gfi_curl_on_trace(CURL *easy, curl_infotype type, char *data, size_t size,
+                             void *transfer) {
+    (void)easy;
+    if (type == CURLINFO_DATA_IN) {
+        gfi_response_on_raw_body((GfiTransfer *)transfer, data, size);
+    }
+    return 0;
+}
+
 /* A decoder may take in many bytes before it gives any out, and that is not silence. */
 static int gfi_curl_on_progress(void *argument, curl_off_t expected, curl_off_t arrived,
                                 curl_off_t to_send, curl_off_t sent) {
@@ -102,6 +112,10 @@ static GfResult gfi_curl_result(const GfiTransfer *transfer, CURLcode code) {
 static void gfi_curl_fail(GfiTransfer *transfer, CURLcode code) {
     const char *cause =
         *transfer->native_message ? transfer->native_message : curl_easy_strerror(code);
+    if (code == CURLE_WRITE_ERROR && transfer->exchange.encoded) { /* libcurl blames the disk. */
+        gfi_transfer_fail(transfer, GF_ERR_UNSUPPORTED,
+                          "the compressed response is damaged, or has more after its end");
+    }
     gfi_transfer_fail(transfer, gfi_curl_result(transfer, code), "%s", cause);
 }
 
@@ -202,6 +216,9 @@ static CURLcode gfi_curl_set_callbacks(CURL *easy, GfiTransfer *transfer) {
     GFI_CURL_SET(CURLOPT_XFERINFOFUNCTION, gfi_curl_on_progress);
     GFI_CURL_SET(CURLOPT_XFERINFODATA, (void *)transfer);
     GFI_CURL_SET(CURLOPT_NOPROGRESS, 0L);
+    GFI_CURL_SET(CURLOPT_DEBUGFUNCTION, gfi_curl_on_trace);
+    GFI_CURL_SET(CURLOPT_DEBUGDATA, (void *)transfer);
+    GFI_CURL_SET(CURLOPT_VERBOSE, 1L);
     GFI_CURL_SET(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L); /* They are a proxy's, not the server's. */
     GFI_CURL_SET(CURLOPT_BUFFERSIZE, 128L << 10);
     return code;

@@ -114,21 +114,6 @@ static void gfi_download_prepare(GfiTransfer *transfer) {
 
 /* ---- The response ---- */
 
-/* Returns the whole file's size if the response is a range of it from `offset`. A range of encoded
- * bytes is of no use. */
-static uint64_t gfi_range_total(const GfiDownloadState *download) {
-    const char *at = gfi_response_header(&download->transfer, "Content-Range");
-    if (!at || !gfi_starts_with(at, "bytes ") || download->transfer.exchange.encoded) {
-        return GFI_UNKNOWN_SIZE;
-    }
-    at += strlen("bytes ");
-    if (gfi_read_size(&at) != download->offset || (at = strchr(at, '/')) == NULL) {
-        return GFI_UNKNOWN_SIZE;
-    }
-    at++;
-    return gfi_read_size(&at);
-}
-
 static bool gfi_continues_partial(const GfiDownloadState *download, uint64_t total) {
     const GfiResume *record = &download->record;
     if (total == GFI_UNKNOWN_SIZE || total < download->file.size) {
@@ -156,8 +141,9 @@ static void gfi_begin_body(GfiDownloadState *download, uint64_t total) {
         gfi_fail_size(download, "", total);
         return;
     }
-    if (total == GFI_UNKNOWN_SIZE && !transfer->exchange.framed && !knows_size &&
-        !gfi_has_hash(download)) {
+    bool shows_end =
+        transfer->exchange.framed || transfer->exchange.trailer.kind == GFI_TRAILER_GZIP;
+    if (total == GFI_UNKNOWN_SIZE && !shows_end && !knows_size && !gfi_has_hash(download)) {
         gfi_transfer_fail(transfer, GF_ERR_UNSUPPORTED,
                           "the server sent no Content-Length, so a broken connection would pass "
                           "for the end of the file; give the download a size or a hash");
@@ -185,9 +171,12 @@ static void gfi_download_accept_response(GfiTransfer *transfer) {
     GfiDownloadState *download = (GfiDownloadState *)transfer;
     int status = transfer->progress.status;
     /* Some servers send a range with status 200. */
-    bool is_range = status == 206 || (status == 200 && download->resuming &&
+    GfiRange range = gfi_response_range(transfer);
+    bool may_be_range = download->resuming || range.total != GFI_UNKNOWN_SIZE;
+    bool is_range = status == 206 || (status == 200 && may_be_range &&
                                       gfi_response_header(transfer, "Content-Range"));
-    uint64_t total = is_range ? gfi_range_total(download) : gfi_response_length(transfer);
+    uint64_t range_total = range.first == download->offset ? range.total : GFI_UNKNOWN_SIZE;
+    uint64_t total = is_range ? range_total : gfi_response_length(transfer);
     bool continues = download->resuming && is_range && gfi_continues_partial(download, total);
     /* After a 416 the part file may be whole, and its hash will say. */
     bool may_be_whole = download->resuming && status == 416 && gfi_has_hash(download);
@@ -196,7 +185,7 @@ static void gfi_download_accept_response(GfiTransfer *transfer) {
     } else if (download->resuming && !continues && (is_range || status == 416)) {
         gfi_discard_partial(download);
         transfer->again = true; /* With nothing to resume, so only once. */
-    } else if (status == 200 || (status == 206 && total != GFI_UNKNOWN_SIZE)) {
+    } else if (is_range ? total != GFI_UNKNOWN_SIZE : status == 200) {
         download->resuming = continues;
         gfi_begin_body(download, total);
     } else {
@@ -229,10 +218,14 @@ static void gfi_download_check_length(GfiTransfer *transfer) {
     if (total == GFI_UNKNOWN_SIZE && !transfer->exchange.framed) {
         total = download->size;
     }
-    if (!transfer->whole && total != GFI_UNKNOWN_SIZE && size != total) {
-        gfi_transfer_fail(transfer, GF_ERR_NETWORK,
-                          "the response ended at byte %" PRIu64 " of %" PRIu64, size, total);
-    } else if (download->size != GFI_UNKNOWN_SIZE && size != download->size) {
+    if (!transfer->whole) {
+        gfi_response_check_stream(transfer);
+        gfi_response_check_length(transfer, size, total);
+    }
+    if (transfer->error.code != GF_OK) {
+        return;
+    }
+    if (download->size != GFI_UNKNOWN_SIZE && size != download->size) {
         transfer->again = transfer->whole; /* Then it is not this server's file that is wrong. */
         if (!transfer->again) {
             gfi_fail_size(download, "", size);

@@ -34,6 +34,19 @@ static void gfi_request_write_body(GfiTransfer *transfer, const char *data, size
 }
 
 static void gfi_request_check(GfiTransfer *transfer) {
+    const GfiExchange *exchange = &transfer->exchange;
+    if (gfi_response_has_body(transfer)) {
+        uint64_t length = gfi_response_length(transfer);
+        GfiRange range = gfi_response_range(transfer);
+        if (transfer->progress.status == 206 && range.last != GFI_UNKNOWN_SIZE) {
+            length = range.last - range.first + 1;
+        }
+        gfi_response_check_length(transfer, transfer->progress.received, length);
+    }
+    /* Servers do label an answer with no body as compressed. */
+    if (exchange->trailer.sent > 0 || !exchange->framed) {
+        gfi_response_check_stream(transfer);
+    }
     transfer->progress.total = transfer->progress.received;
     if (transfer->progress.status >= 400) {
         gfi_transfer_fail_status(transfer);

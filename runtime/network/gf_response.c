@@ -1,5 +1,6 @@
 #include "gf_response.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -32,11 +33,31 @@ bool gfi_response_has_body(const GfiTransfer *transfer) {
     return status != 204 && status != 304 && strcmp(gfi_transfer_method(transfer), "HEAD") != 0;
 }
 
-uint64_t gfi_response_length(const GfiTransfer *transfer) {
+/* The length of the body as it is sent. Chunks overrule a Content-Length. */
+static uint64_t gfi_sent_length(const GfiTransfer *transfer) {
     const char *text = gfi_response_header(transfer, "Content-Length");
-    bool applies =
-        text && !transfer->exchange.encoded && !gfi_response_header(transfer, "Transfer-Encoding");
-    return applies ? gfi_read_size(&text) : GFI_UNKNOWN_SIZE;
+    return text && !transfer->exchange.chunked ? gfi_read_size(&text) : GFI_UNKNOWN_SIZE;
+}
+
+uint64_t gfi_response_length(const GfiTransfer *transfer) {
+    return transfer->exchange.encoded ? GFI_UNKNOWN_SIZE : gfi_sent_length(transfer);
+}
+
+GfiRange gfi_response_range(const GfiTransfer *transfer) {
+    GfiRange unknown = {GFI_UNKNOWN_SIZE, GFI_UNKNOWN_SIZE, GFI_UNKNOWN_SIZE}, range = unknown;
+    const char *at = gfi_response_header(transfer, "Content-Range");
+    if (!at || !gfi_starts_with(at, "bytes ") || transfer->exchange.encoded) {
+        return unknown;
+    }
+    at += strlen("bytes ");
+    range.first = gfi_read_size(&at);
+    at += *at == '-';
+    range.last = gfi_read_size(&at);
+    if (*at++ != '/' || range.first > range.last || range.last == GFI_UNKNOWN_SIZE) {
+        return unknown;
+    }
+    range.total = gfi_read_size(&at);
+    return range;
 }
 
 static bool gfi_response_wanted(const GfiTransfer *transfer) {
@@ -48,31 +69,63 @@ bool gfi_response_matters(const GfiTransfer *transfer) {
     return gfi_response_wanted(transfer) && !transfer->exchange.redirected;
 }
 
-/* RFC 9112 6.1 and 6.3: where the body ends, and what the client will have undone. */
-static void gfi_read_framing(GfiTransfer *transfer) {
-    GfiExchange *exchange = &transfer->exchange;
+/* RFC 9112 6.1. libcurl undoes chunks once, and no other transfer coding. */
+static void gfi_read_transfer_coding(GfiTransfer *transfer) {
     const char *value = NULL;
-    while ((value = gfi_next_header(transfer, "Content-Encoding", value)) != NULL) {
-        exchange->encoded |= *value && !gfi_same_word(value, "identity");
-    }
     while ((value = gfi_next_header(transfer, "Transfer-Encoding", value)) != NULL) {
-        if (gfi_same_word(value, "chunked")) {
-            exchange->framed = true;
+        if (gfi_same_word(value, "chunked") && !transfer->exchange.chunked) {
+            transfer->exchange.chunked = transfer->exchange.framed = true;
         } else if (!gfi_same_word(value, "identity")) {
             gfi_transfer_fail(transfer, GF_ERR_UNSUPPORTED,
                               "the server used Transfer-Encoding '%.100s', unasked", value);
         }
     }
-    const char *length = gfi_response_header(transfer, "Content-Length");
-    if (!length || gfi_response_header(transfer, "Transfer-Encoding")) {
-        return;
-    }
+}
+
+/* RFC 9112 6.3: it is one number, perhaps repeated. libcurl would take the first digits. */
+static void gfi_read_content_length(GfiTransfer *transfer) {
+    uint64_t length = gfi_sent_length(transfer);
+    const char *value = NULL;
     while ((value = gfi_next_header(transfer, "Content-Length", value)) != NULL) {
-        if (strcmp(value, length) != 0) {
-            gfi_transfer_fail(transfer, GF_ERR_NETWORK, "the server sent two Content-Lengths");
+        const char *at = value;
+        do {
+            uint64_t each = gfi_read_size(&at);
+            if (each == GFI_UNKNOWN_SIZE) {
+                gfi_transfer_fail(transfer, GF_ERR_NETWORK,
+                                  "the server sent a bad Content-Length, '%.100s'", value);
+            } else if (each != length) {
+                gfi_transfer_fail(transfer, GF_ERR_NETWORK, "the server sent two Content-Lengths");
+            }
+            at += strspn(at, ", \t");
+        } while (*at && transfer->error.code == GF_OK);
+        transfer->exchange.framed = true;
+    }
+}
+
+/* Of codings one upon another, only the last one's bytes are seen, and the first one's result. */
+static void gfi_read_content_coding(GfiTransfer *transfer) {
+    GfiExchange *exchange = &transfer->exchange;
+    const char *value = NULL, *only = "";
+    while ((value = gfi_next_header(transfer, "Content-Encoding", value)) != NULL) {
+        if (*value && !gfi_same_word(value, "identity")) {
+            only = exchange->encoded ? "" : value;
+            exchange->encoded = true;
         }
     }
-    exchange->framed |= gfi_read_size(&length) != GFI_UNKNOWN_SIZE;
+    bool is_gzip = gfi_same_word(only, "gzip") || gfi_same_word(only, "x-gzip");
+    if (is_gzip || gfi_same_word(only, "deflate")) {
+        exchange->trailer = gfi_trailer_begin(is_gzip ? GFI_TRAILER_GZIP : GFI_TRAILER_ZLIB,
+                                              exchange->chunked, gfi_sent_length(transfer));
+    }
+}
+
+/* Where the body ends, and what the client will have undone. */
+static void gfi_read_framing(GfiTransfer *transfer) {
+    gfi_read_transfer_coding(transfer);
+    if (!transfer->exchange.chunked) {
+        gfi_read_content_length(transfer);
+    }
+    gfi_read_content_coding(transfer);
 }
 
 static void gfi_end_head(GfiTransfer *transfer) {
@@ -102,6 +155,27 @@ static void gfi_begin_head(GfiTransfer *transfer, const char *line, size_t size)
     transfer->progress.status = status < 1000 ? (int)status : 0;
     transfer->exchange.framed = !gfi_starts_with(copy, "HTTP/1");
     transfer->head.size = 0;
+}
+
+/* libcurl overlooks such a header if it is folded or has a blank before its colon, and would hand
+ * over the body as it was sent. */
+static void gfi_refuse_loose_framing(GfiTransfer *transfer, const char *line, size_t size) {
+    static const char *const names[] = {"Content-Length", "Content-Encoding", "Transfer-Encoding"};
+    GfiExchange *exchange = &transfer->exchange;
+    bool loose = gfi_is_blank(*line) && exchange->shapes_body;
+    exchange->shapes_body = false;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        size_t length = strlen(names[i]);
+        if (size > length && gfi_starts_with(line, names[i])) {
+            exchange->shapes_body = line[length] == ':';
+            loose |= gfi_is_blank(line[length]);
+        }
+    }
+    if (loose) {
+        gfi_transfer_fail(transfer, GF_ERR_NETWORK,
+                          "the server sent a malformed length or encoding, '%.*s'",
+                          (int)(size < 100 ? size : 100), line);
+    }
 }
 
 /* A line that starts with a blank continues the header before it. */
@@ -143,6 +217,7 @@ bool gfi_response_on_header(GfiTransfer *transfer, const char *line, size_t size
     } else if (size >= 5 && memcmp(line, "HTTP/", 5) == 0) {
         gfi_begin_head(transfer, line, size);
     } else if (size > 0) {
+        gfi_refuse_loose_framing(transfer, line, size);
         gfi_add_header(transfer, line, size);
     } else if (transfer->progress.status >= 200) {
         gfi_end_head(transfer);
@@ -160,6 +235,7 @@ bool gfi_response_on_body(GfiTransfer *transfer, const char *data, size_t size) 
     if (!exchange->answered) {
         gfi_transfer_fail(transfer, GF_ERR_NETWORK, "the server sent a body with no final status");
     } else if (gfi_response_wanted(transfer)) {
+        gfi_trailer_add_decoded(&exchange->trailer, data, size);
         transfer->kind->write(transfer, data, size);
     }
     return gfi_response_wanted(transfer);
@@ -168,4 +244,21 @@ bool gfi_response_on_body(GfiTransfer *transfer, const char *data, size_t size) 
 void gfi_response_on_arrival(GfiTransfer *transfer, uint64_t arrived) {
     transfer->progress.heard += arrived != transfer->exchange.arrived;
     transfer->exchange.arrived = arrived;
+}
+
+void gfi_response_on_raw_body(GfiTransfer *transfer, const char *data, size_t size) {
+    gfi_trailer_add_sent(&transfer->exchange.trailer, data, size);
+}
+
+void gfi_response_check_stream(GfiTransfer *transfer) {
+    if (gfi_trailer_is_missing(&transfer->exchange.trailer)) {
+        gfi_transfer_fail(transfer, GF_ERR_NETWORK, "the compressed response ended early");
+    }
+}
+
+void gfi_response_check_length(GfiTransfer *transfer, uint64_t size, uint64_t length) {
+    if (length != GFI_UNKNOWN_SIZE && size != length) {
+        gfi_transfer_fail(transfer, GF_ERR_NETWORK,
+                          "the response ended at byte %" PRIu64 " of %" PRIu64, size, length);
+    }
 }

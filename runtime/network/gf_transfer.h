@@ -7,6 +7,7 @@
 
 #include "gf_core.h"
 #include "gf_thread.h"
+#include "gf_trailer.h"
 
 GFI_BEGIN_C
 
@@ -72,7 +73,10 @@ typedef struct GfiExchange {
     GfiLines own_headers; /* Sent besides the game's. */
     uint64_t arrived;     /* Bytes of the body, before any decoding. */
     size_t skipped;       /* Bytes of a redirect's body. */
+    GfiTrailer trailer;   /* Of a compressed body. */
+    bool shapes_body;     /* The last header line was one that says how to read the body. */
     bool framed;          /* The protocol tells the end of the body from a broken connection. */
+    bool chunked;         /* The body comes in chunks. */
     bool encoded;         /* The client decodes the body, so its length is not known. */
     bool answered;        /* The final status and headers are in. */
     bool redirected;
