@@ -14,6 +14,8 @@ from gfgen.model.build import Model
 
 RuntimeChoice = Literal["needed", "all", "none"]
 
+_CHECKS = "gf_checks.h"
+
 
 def refuse_second_runtime(model: Model, runtime: RuntimeChoice) -> None:
     if model.project.single and runtime != "needed":
@@ -27,6 +29,12 @@ def _separate_files(
     own: dict[str, str], needed: dict[str, str], choice: RuntimeChoice
 ) -> dict[str, str]:
     runtime = {} if choice == "none" else needed | (whole_runtime() if choice == "all" else {})
+    if choice == "none" and _CHECKS in needed:
+        # The runtime may be another schema's `needed` one, which has no reason to hold this header.
+        own = {
+            name: text.replace(f'#include "{_CHECKS}"\n', needed[_CHECKS])
+            for name, text in own.items()
+        }
     opening = render("unity.c.j2")
     return {
         name: opening + text if name.endswith(".c") else text

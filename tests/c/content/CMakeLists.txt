@@ -2,8 +2,6 @@ gfgen_add_library(content_game SCHEMA game.toml OUTPUT_DIR "${CMAKE_CURRENT_BINA
 gfgen_add_library(content_other SCHEMA other.toml OUTPUT_DIR "${CMAKE_CURRENT_BINARY_DIR}/other"
                   RUNTIME none)
 target_link_libraries(content_other PUBLIC content_game)
-# Only a schema with `header` types has this header, so the first one does not bring it.
-target_include_directories(content_other PRIVATE "${PROJECT_SOURCE_DIR}/runtime/core")
 
 add_library(content_world OBJECT files.c)
 target_include_directories(content_world PUBLIC .)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import CC, ROOT, build, check, generate, gfgen, run, write
+from harness import CC, ROOT, WARNINGS, build, check, generate, gfgen, run, write
 from projects import MAIN, SCHEMA, contents, limit_file_size, replace, stamps
 
 EVERYTHING = """
@@ -140,6 +140,19 @@ def test_two_schemas_build_with_one_plain_command(schema, output):
     assert gfgen(other, "--runtime", "none").returncode == 0
     assert gfgen(schema, "--runtime", "all", "--check").returncode == 0
     assert check([build(output, '#include "menu.h"' + MAIN, "-pthread")]) == "10"
+
+
+@pytest.mark.parametrize(("member", "fits"), [("int", True), ("float", False)])
+def test_own_structs_are_checked_with_the_runtime_of_a_schema_that_has_none(
+    schema, output, member, fits
+):
+    folder = schema.parent
+    write(folder / "spot.h", f"#pragma once\ntypedef struct {{ {member} x; }} Spot;")
+    other = write(folder / "menu.toml", '[type.Spot]\nheader = "spot.h"\nfields = { x = "i32" }')
+    assert gfgen(other, "-o", folder / "menu", "--runtime", "none").returncode == 0
+    source = folder / "menu" / "menu_types.c"
+    done = run([CC, "-std=c11", *WARNINGS, "-fsyntax-only", f"-I{folder}", f"-I{output}", source])
+    assert (done.returncode == 0, "Spot.x is not i32" in done.stderr) == (fits, not fits)
 
 
 def test_files_that_are_no_longer_needed_go_and_all_others_stay(tmp_path):
