@@ -125,8 +125,6 @@ def test_the_first_of_two_streams_is_not_taken_for_both(both, files):
         ("Content-Length : 6", b"abc", "malformed"),
         ("Content-Length: 6\r\nTransfer-Encoding: identity", b"abc", "byte 3 of 6"),
         ("Transfer-Encoding : chunked", in_chunks(b"abc"), "malformed"),
-        ("Transfer-Encoding:\r\n chunked", in_chunks(b"abc"), "malformed"),
-        ("Content-Encoding:\r\n gzip", STREAMS["gzip"], "malformed"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -135,6 +133,23 @@ def test_framing_that_libcurl_would_misread_fails(both, files, headers, body, ca
     for task in (0, 1):
         trace.failure("NETWORK", cause, task)
     assert files()["out"] == OLD
+
+
+@pytest.mark.parametrize(
+    ("header", "body"),
+    [
+        ("Transfer-Encoding:\r\n chunked", in_chunks(TEXT)),
+        ("Content-Encoding:\r\n gzip", STREAMS["gzip"]),
+    ],
+    ids=["chunks", "gzip"],
+)
+def test_a_folded_coding_is_undone_or_refused(both, files, header, body):
+    trace = both(raw(response(header, body)))
+    if trace.outcome() == "done":  # Only newer versions of libcurl unfold headers.
+        assert (trace.success().response, files()) == (TEXT, {"out": TEXT})
+    else:
+        trace.failure("NETWORK", "malformed")
+        assert files() == {"out": OLD}
 
 
 def test_a_length_may_be_repeated(both):
