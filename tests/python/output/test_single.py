@@ -77,6 +77,13 @@ def test_every_feature_at_once_compiles_cleanly_and_runs(tmp_path):
     check([tmp_path / "a.out"], cwd=tmp_path, timeout=60)
 
 
+@pytest.mark.parametrize("compiler", C_COMPILERS)
+def test_inline_functions_that_the_schema_does_not_call_are_no_warning(tmp_path, compiler):
+    schema = '[type.Level.fields]\nname = "string"\n[content.Level]\nclass = "Game.Level"'
+    output = generate(tmp_path, SINGLE + schema)
+    check([compiler, "-std=c11", *WARNINGS, "-fsyntax-only", output / "game.c"])
+
+
 def test_each_file_of_the_default_form_is_one_listed_section(tmp_path):
     separate = stamps(generate(tmp_path / "files", SCHEMA)).keys() - {"game.h"}
     output = generate(tmp_path, SINGLE + SCHEMA)
