@@ -264,8 +264,11 @@ bool gfi_tasks_load(void *aside, const void *core, const GfiMember *member, GfiD
         return false;
     }
     /* A schema that now starts with more agents gives them to its old saves too. */
-    for (uint64_t made = read.first_agents; made < first_agents; made++) {
-        if (!gfi_load_blank_agent(tasks, member->details)) {
+    const GfiTasksDetails *details = member->details;
+    size_t most = details->max_agents ? details->max_agents : SIZE_MAX;
+    for (uint64_t made = read.first_agents; made < first_agents && tasks->agent_count < most;
+         made++) {
+        if (!gfi_load_blank_agent(tasks, details)) {
             return gfi_decode_no_memory(decoder);
         }
         gfi_tasks_free_agent(tasks, gfi_load_agent(tasks, tasks->agent_count - 1, NULL, context));

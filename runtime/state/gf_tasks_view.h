@@ -11,6 +11,7 @@ GFI_BEGIN_C
 typedef struct GfiTasksDetails {
     size_t data_offset;          /* Within a task. */
     size_t delays_offset;        /* Within the task pool; 0 if it has no delays. */
+    size_t max_agents;           /* 0 if agents do not grow. */
     size_t state_offset;         /* Within an agent. */
     const GfiShape *state_shape; /* NULL if agents have no state, or the member is not saved. */
 } GfiTasksDetails;

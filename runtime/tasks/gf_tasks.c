@@ -189,13 +189,19 @@ GFI_INLINE uint32_t *gfi_add_to_removal(GfiTasks *tasks, GfiTask *task, GfiRemov
     return &task->slot;
 }
 
-static bool gfi_tasks_may_remove(const GfiTasks *tasks) {
-    return !tasks->slab.frozen || gfi_slab_check_idle(&tasks->slab, "remove a task") == GF_OK;
+static bool gfi_tasks_may_change(const GfiTasks *tasks, const char *action) {
+    return !tasks->slab.frozen || gfi_slab_check_idle(&tasks->slab, action) == GF_OK;
+}
+
+void gfi_tasks_set_paused(GfiTasks *tasks, bool paused) {
+    if (gfi_tasks_may_change(tasks, "pause or resume the tasks")) {
+        tasks->paused = paused;
+    }
 }
 
 GfiRemoval gfi_tasks_remove(GfiTasks *tasks, GfiTask *task) {
     GfiRemoval removal = {GFI_NO_SLOT, 0};
-    if (gfi_tasks_may_remove(tasks)) {
+    if (gfi_tasks_may_change(tasks, "remove a task")) {
         gfi_add_to_removal(tasks, task, &removal, &removal.first);
     }
     return removal;
@@ -229,7 +235,7 @@ static uint32_t *gfi_remove_queued(GfiTasks *tasks, const GfiQueue *queue, const
 
 GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, GfiQueue *delayed, const uint64_t *tag) {
     GfiRemoval removal = {GFI_NO_SLOT, 0};
-    if (!gfi_tasks_may_remove(tasks)) {
+    if (!gfi_tasks_may_change(tasks, "remove a task")) {
         return removal;
     }
     uint32_t *link = gfi_remove_queued(tasks, &tasks->queue, tag, &removal, &removal.first);

@@ -132,6 +132,8 @@ GFI_INLINE void gfi_tasks_free_agent(GfiTasks *tasks, void *agent) {
     tasks->free_agents[tasks->free_count++] = agent;
 }
 
+void gfi_tasks_set_paused(GfiTasks *tasks, bool paused);
+
 /* ---- Adding ---- */
 
 /* Up to this many slots are all in the processor's cache, in whatever order they are used. */

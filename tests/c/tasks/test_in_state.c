@@ -334,6 +334,9 @@ static void try_to_change_the_chores(Camp *camp) {
     }
     assert_int_equal(chore_tasks_update(&camp->chores, 1, 1), GF_ERR_BUSY);
     assert_reported(GF_ERR_BUSY, "restored");
+    chore_tasks_set_paused(&camp->chores, true);
+    assert_reported(GF_ERR_BUSY, "restored");
+    assert_false(chore_tasks_paused(&camp->chores));
     the.on_tent_destroy = NULL;
 }
 
