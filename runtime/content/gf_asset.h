@@ -32,10 +32,11 @@ struct GfiAsset {
     bool pinned;    /* For scene 0. */
     bool tentative; /* No load that needs it has succeeded yet. */
     bool loading, orphaned, visited;
-    bool outdated;     /* gf_content_reload_all has yet to reach it. */
-    bool guessed;      /* Its file would load as another type too. */
-    GfiPin *pins;      /* For the other scenes, and those that hooks have promised. */
-    GfiPin *promises;  /* The pins that its own hooks have promised. */
+    bool outdated;    /* gf_content_reload_all has yet to reach it. */
+    bool guessed;     /* Its file would load as another type too. */
+    bool kept;        /* At the last gfi_pins_mark_kept, a pin kept it or an asset that needs it. */
+    GfiPin *pins;     /* For the other scenes, and those that hooks have promised. */
+    GfiPin *promises; /* The pins that its own hooks have promised. */
     size_t references; /* From other assets, and from loads that are under way. */
     uint64_t acyclic;  /* The stamp of a search that found no cycle through it. */
     size_t key_length;

@@ -234,12 +234,6 @@ bool gf_content_fail(GfContent *content, const char *format, ...) {
 
 /* ---- For saves. ---- */
 
-bool gfi_content_has(const GfContent *content, GfString name) {
-    GfiAssetName resolved;
-    return !gfi_asset_name(&resolved, (GfString){"", 0}, name.data, name.size) &&
-           gfi_store_find(&content->store_, &resolved, NULL);
-}
-
 GfiPin *gfi_content_hold(GfContent *content, GfString name, const GfiType *wanted, GfAny *root) {
     GfiAsset *asset = gfi_hold_by_name(content, name, wanted);
     GfiPin *hold = asset ? gfi_pin_new(&content->store_, asset) : NULL;
@@ -249,6 +243,14 @@ GfiPin *gfi_content_hold(GfContent *content, GfString name, const GfiType *wante
         gfi_give_up_for_memory(&content->store_, asset);
     }
     return hold;
+}
+
+void gfi_content_survey(GfContent *content) {
+    gfi_pins_mark_kept(&content->store_);
+}
+
+bool gfi_content_was_kept(const GfiPin *hold) {
+    return hold->key.asset->kept;
 }
 
 void gfi_content_settle(GfContent *content, GfiPin *hold, bool pin) {

@@ -100,12 +100,14 @@ GfResult gfi_content_register(GfContent *content, const GfiSchema *schema);
 void *gfi_content_load(GfContent *content, const char *name, const GfiType *wanted);
 void *gfi_content_need(GfContent *content, const char *name, const GfiType *wanted);
 
-/* For a save that names assets. These take names that need not end in NUL. */
-bool gfi_content_has(const GfContent *content, GfString name);
-
-/* Loads an asset, sets `*root`, and keeps it without a pin. NULL on failure: see gf_content_error.
- * `wanted` may be NULL, for any type. */
+/* For a save that names assets. Loads one, sets `*root`, and keeps it without a pin. NULL on
+ * failure: see gf_content_error. `wanted` may be NULL, for any type. */
 GfiPin *gfi_content_hold(GfContent *content, GfString name, const GfiType *wanted, GfAny *root);
+
+/* The first notes which assets the pins keep, directly or as dependencies. The second tells
+ * whether a hold's asset was among them. */
+void gfi_content_survey(GfContent *content);
+bool gfi_content_was_kept(const GfiPin *hold);
 
 /* Ends a hold, and cannot fail. With `pin`, it pins the asset for the current scene. Otherwise an
  * asset that nothing else needs is freed. */

@@ -174,6 +174,37 @@ void gfi_pins_confirm(GfiStore *store, GfiAsset *asset) {
     }
 }
 
+static bool gfi_has_lasting_pin(const GfiAsset *asset) {
+    const GfiPin *pin = asset->pins;
+    while (pin && pin->links[GFI_PINS_OF_PROMISER].from) {
+        pin = pin->links[GFI_PINS_OF_ASSET].next;
+    }
+    return asset->pinned || pin;
+}
+
+static GfiAsset *gfi_push_as_kept(GfiAsset *stack, GfiAsset *asset) {
+    if (asset->kept) {
+        return stack;
+    }
+    asset->kept = true;
+    asset->next_visit = stack;
+    return asset;
+}
+
+void gfi_pins_mark_kept(GfiStore *store) {
+    GfiAsset *stack = NULL;
+    for (GfiAsset *asset = store->newest; asset; asset = asset->older) {
+        asset->kept = false;
+        stack = gfi_has_lasting_pin(asset) ? gfi_push_as_kept(stack, asset) : stack;
+    }
+    while (stack) {
+        const GfiDependency *link = stack->body.dependencies;
+        for (stack = stack->next_visit; link; link = link->next) {
+            stack = gfi_push_as_kept(stack, link->asset);
+        }
+    }
+}
+
 static GfiAsset **gfi_pins_drop(GfiStore *store, GfiAsset **place, GfiPin *pin, int list) {
     for (GfiPin *next; pin; pin = next) {
         GfiAsset *asset = pin->key.asset;

@@ -49,6 +49,9 @@ void gfi_pin_free(GfiStore *store, GfiPin *pin);
 /* Notes that a load of the asset has succeeded, which keeps the promises of all that it needs. */
 void gfi_pins_confirm(GfiStore *store, GfiAsset *asset);
 
+/* Sets `kept` in every asset. A promise keeps none, and nor does a load that is under way. */
+void gfi_pins_mark_kept(GfiStore *store);
+
 /* Each returns the place for the next orphan. */
 GfiAsset **gfi_pins_drop_all(GfiStore *store, GfiAsset **place, GfiAsset *asset);
 GfiAsset **gfi_pins_drop_promises(GfiStore *store, GfiAsset **place, GfiAsset *promiser);

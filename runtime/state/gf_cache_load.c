@@ -147,18 +147,22 @@ static bool gfi_count_live_objects(GfiCache *cache, GfiDecoder *decoder,
 /* ---- Objects ---- */
 
 /* A slot gets its link only once its object is made, which tells a discard what to destroy. */
-static bool gfi_make_loaded(GfiCache *cache, GfiNamedPool *pool, size_t index,
-                            GfiDecoder *decoder) {
-    if (!gfi_cache_make_in(cache, pool, index)) {
-        return gfi_trail_fail(&decoder->trail, GF_ERR_HOOK,
-                              "the create hook failed for an object of '%.200s'", pool->name);
-    }
+static void gfi_note_loaded(GfiCache *cache, GfiNamedPool *pool, size_t index) {
     cache->slab.free[index] = pool->id.index;
     if (cache->slab.births) {
         cache->slab.births[index] = ++cache->last_birth;
     }
     pool->created++;
     cache->created++;
+}
+
+static bool gfi_make_loaded(GfiCache *cache, GfiNamedPool *pool, size_t index,
+                            GfiDecoder *decoder) {
+    if (!gfi_cache_make_in(cache, pool, index)) {
+        return gfi_trail_fail(&decoder->trail, GF_ERR_HOOK,
+                              "the create hook failed for an object of '%.200s'", pool->name);
+    }
+    gfi_note_loaded(cache, pool, index);
     return true;
 }
 
@@ -189,10 +193,7 @@ static bool gfi_load_idle(GfiCache *cache, GfiNamedPool *pool, GfiDecoder *decod
     return true;
 }
 
-static bool gfi_load_cached_objects(GfiCache *cache, const GfiMember *member, GfiDecoder *decoder,
-                                    const GfiSavedCache *saved) {
-    GfiSlab *slab = &cache->slab;
-    memset(slab->free, 0xFF, slab->used * sizeof *slab->free);
+static bool gfi_load_spare_slots(GfiCache *cache, GfiDecoder *decoder, const GfiSavedCache *saved) {
     for (size_t i = 0; i < saved->slots.counts.free; i++) {
         gfi_cache_push_vacant(cache, gfi_u32_at(saved->slots.free, i));
     }
@@ -205,19 +206,42 @@ static bool gfi_load_cached_objects(GfiCache *cache, const GfiMember *member, Gf
         }
         first += count;
     }
+    return true;
+}
+
+/* It reads over prefabs, before any create hook: filling an optional would reset kept fields. */
+static bool gfi_read_live_fields(GfiCache *cache, const GfiMember *member, GfiDecoder *decoder,
+                                 const GfiCbor *map, const GfiSavedCache *saved) {
+    size_t stride = cache->type->slot.stride;
     for (size_t row = 0; row < saved->slots.counts.live; row++) {
+        memcpy(gfi_slab_object(&cache->slab, gfi_u32_at(saved->slots.live, row), stride),
+               cache->pools[gfi_u32_at(saved->owners, row)]->prefab, stride);
+    }
+    GfiRows rows = gfi_slab_rows(&cache->slab, saved->slots.live, saved->slots.counts.live);
+    rows.are_made = true;
+    return gfi_decode_table(decoder, map, "objects", member->shape, &rows);
+}
+
+/* Each object is made from its prefab, and then gets back the fields that were read. */
+static bool gfi_make_live_objects(GfiCache *cache, const GfiMember *member, GfiDecoder *decoder,
+                                  const GfiSavedCache *saved) {
+    size_t stride = cache->type->slot.stride;
+    void *fields = gfi_alloc(decoder->host, stride, cache->type->slot.align);
+    bool ok = fields || gfi_decode_no_memory(decoder);
+    for (size_t row = 0; fields && ok && row < saved->slots.counts.live; row++) {
         GfiNamedPool *pool = cache->pools[gfi_u32_at(saved->owners, row)];
         size_t index = gfi_u32_at(saved->slots.live, row);
-        if (!gfi_make_loaded(cache, pool, index, decoder)) {
-            return false;
-        }
-        if (cache->type->create) { /* As a get does. */
-            gfi_cache_copy_unkept(cache, member,
-                                  gfi_slab_object(slab, index, cache->type->slot.stride),
-                                  pool->prefab);
+        void *object = gfi_slab_object(&cache->slab, index, stride);
+        if (cache->type->create || member->details) {
+            memcpy(fields, object, stride);
+            ok = gfi_make_loaded(cache, pool, index, decoder);
+            gfi_cache_copy_unkept(cache, member, object, fields);
+        } else {
+            gfi_note_loaded(cache, pool, index);
         }
     }
-    return true;
+    gfi_free(decoder->host, fields, stride);
+    return ok;
 }
 
 static bool gfi_load_saved_cache(GfiCache *cache, const GfiCache *running, const GfiMember *member,
@@ -226,14 +250,14 @@ static bool gfi_load_saved_cache(GfiCache *cache, const GfiCache *running, const
     if (!gfi_decode_cache(decoder, map, &saved) || !gfi_check_object_types(member, decoder, map) ||
         !gfi_copy_saved_pools(cache, running, decoder, saved.pools) ||
         !gfi_count_live_objects(cache, decoder, &saved) ||
-        !gfi_slab_load_marks(&cache->slab, decoder, &saved.slots) ||
-        !gfi_load_cached_objects(cache, member, decoder, &saved)) {
+        !gfi_slab_load_marks(&cache->slab, decoder, &saved.slots)) {
         return false;
     }
+    memset(cache->slab.free, 0xFF, cache->slab.used * sizeof *cache->slab.free);
     cache->now = gfi_time_from_bits(saved.clock_bits);
-    GfiRows rows = gfi_slab_rows(&cache->slab, saved.slots.live, saved.slots.counts.live);
-    rows.are_made = true;
-    return gfi_decode_table(decoder, map, "objects", member->shape, &rows);
+    return gfi_read_live_fields(cache, member, decoder, map, &saved) &&
+           gfi_load_spare_slots(cache, decoder, &saved) &&
+           gfi_make_live_objects(cache, member, decoder, &saved);
 }
 
 bool gfi_cache_load(void *aside, const void *core, const GfiMember *member, GfiDecoder *decoder,

@@ -13,7 +13,7 @@ GfiRows gfi_one_row(const void *object) {
 void gfi_columns_begin(GfiColumns *columns, const GfiRows *rows, void (*prepare)(void *object)) {
     columns->rows = rows;
     columns->prepare = prepare;
-    columns->may_fail = false;
+    columns->may_fail = columns->may_overlap = false;
     columns->leaf_count = columns->loop_count = 0;
 }
 

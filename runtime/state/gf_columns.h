@@ -86,6 +86,7 @@ typedef struct GfiColumns {
     const GfiRows *rows;
     void (*prepare)(void *object); /* Runs on each object before the first leaf. */
     bool may_fail;                 /* Some leaf so far did. */
+    bool may_overlap;              /* Two leaves may be members of one union. */
     size_t leaf_count, loop_count;
     GfiLeaf leaves[GFI_MAX_LEAVES];
     GfiLoop loops[2 * GFI_MAX_COLUMN_DEPTH]; /* A leaf's are innermost first. */

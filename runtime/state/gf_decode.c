@@ -384,6 +384,7 @@ static bool gfi_decode_column(GfiDecoder *decoder, GfiColumns *columns, const Gf
     }
     if (shape->kind == GFI_SHAPE_STRUCT || shape->kind == GFI_SHAPE_OPTIONAL) {
         const GfiCbor *fields = gfi_decode_item(decoder, column, "fields", GFI_CBOR_MAP);
+        columns->may_overlap = columns->may_overlap || shape->is_partial;
         return fields && gfi_decode_each_field(decoder, columns, fields, shape, place);
     }
     if (shape->kind == GFI_SHAPE_ARRAY) {
@@ -419,7 +420,7 @@ bool gfi_decode_table(GfiDecoder *decoder, const GfiCbor *map, const char *key,
     if (!column || !gfi_decode_column(decoder, &columns, column, shape, place, NULL)) {
         return false;
     }
-    if (gfi_columns_coverage(&columns) == shape->size) {
+    if (!columns.may_overlap && gfi_columns_coverage(&columns) == shape->size) {
         columns.prepare = NULL; /* No default would last. */
     }
     return gfi_columns_run(&columns);

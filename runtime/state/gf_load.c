@@ -67,12 +67,17 @@ static void gfi_discard_loaded(GfiOpened *opened) {
     }
 }
 
-/* An asset that was loaded already gains no pin. */
+/* An asset gains a pin unless others keep it already. To be in memory is not enough: an old
+ * object's hook may have unloaded it, or a background load may hold it and then be cancelled. */
 static void gfi_settle_assets(const GfiDecoder *decoder, bool keep) {
-    for (size_t i = 0; i < decoder->asset_count; i++) {
-        const GfiSavedAsset *asset = &decoder->assets[i];
-        if (asset->hold) {
-            decoder->asset_calls->settle(decoder->content, asset->hold, keep && !asset->was_loaded);
+    const GfiAssetCalls *calls = decoder->asset_calls;
+    if (keep && calls && decoder->content && decoder->asset_count) {
+        calls->survey(decoder->content);
+    }
+    for (size_t i = 0; calls && i < decoder->asset_count; i++) {
+        struct GfiPin *hold = decoder->assets[i].hold;
+        if (hold) {
+            calls->settle(decoder->content, hold, keep && !calls->was_kept(hold));
         }
     }
 }
@@ -87,7 +92,8 @@ static void gfi_replace_state(GfiOpened *opened, void *world, const GfiRefill *r
             member->kind->refill(core, member, &opened->decoder, &refills[i]);
         } else if (member->shape) {
             member->kind->adopt(core, gfi_member_in(opened->aside, member), member);
-        } else if (member->kind->reseed) {
+        }
+        if (!refills[i].saved) {
             member->kind->reseed(core, member->handle_seed ^ opened->crc);
         }
     }

@@ -58,8 +58,8 @@ struct GfiMemberKind {
      */
     void (*drain)(void *core);
 
-    /* Optional. After a load has cleared a member that is not saved, starts its generations anew,
-     * so that no handle in the save comes to name a new object. */
+    /* After a load has emptied a member that the save lacks, starts its generations anew, so that
+     * no handle in the save comes to name a new object. */
     void (*reseed)(void *core, uint32_t handle_seed);
 
     /* ---- Snapshots ---- */

@@ -109,7 +109,6 @@ static bool gfi_check_state_and_version(GfiOpened *opened) {
                           (unsigned long)version, (unsigned long)type->version);
 }
 
-/* Which are loaded is settled first, since loading one may bring in others. */
 static bool gfi_list_saved_assets(GfiOpened *opened) {
     GfiDecoder *decoder = &opened->decoder;
     const GfiCbor *names = gfi_decode_item(decoder, opened->items, "assets", GFI_CBOR_ARRAY);
@@ -128,8 +127,6 @@ static bool gfi_list_saved_assets(GfiOpened *opened) {
         if (!gfi_is_saved_name(name)) {
             return gfi_decode_corrupt(decoder, "an asset's name is malformed");
         }
-        decoder->assets[i].was_loaded = decoder->asset_calls && decoder->content &&
-                                        decoder->asset_calls->is_loaded(decoder->content, name);
     }
     return true;
 }

@@ -84,9 +84,7 @@ static void gfi_pool_member_refill(void *core, const GfiMember *member, GfiDecod
     GfiRows rows = gfi_slab_rows(slab, refill->slots.live, refill->slots.counts.live);
     (void)gfi_slab_load_slots(slab, decoder, &refill->slots);
     (void)gfi_decode_table(decoder, refill->saved, "objects", member->shape, &rows);
-    gfi_slab_note_peak(slab);
-    gfi_slab_settle(slab);
-    gfi_slab_trace_all(slab, true);
+    gfi_slab_finish_load(slab);
 }
 
 const GfiMemberKind gfi_pool_member = {

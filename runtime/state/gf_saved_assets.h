@@ -36,16 +36,16 @@ typedef struct GfiSavedAsset {
     struct GfiPin *hold; /* NULL until a field needs it. */
     void *root;
     const GfiShape *shape; /* The last that it was found to fit. */
-    bool was_loaded;
 } GfiSavedAsset;
 
 /* The way to the content manager, which only a state with assets has. */
 typedef struct GfiAssetCalls {
     const char *(*name_of)(const struct GfContent *content, const void *root);
-    bool (*is_loaded)(const struct GfContent *content, const GfiCbor *name);
     /* Sets `hold` and `root`, if the asset fits the shape. */
     bool (*hold)(struct GfContent *content, GfiSavedAsset *asset, const GfiShape *shape,
                  GfiTrail *trail);
+    void (*survey)(struct GfContent *content);
+    bool (*was_kept)(const struct GfiPin *hold);
     void (*settle)(struct GfContent *content, struct GfiPin *hold, bool pin);
 } GfiAssetCalls;
 

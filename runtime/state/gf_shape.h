@@ -11,6 +11,14 @@ GFI_BEGIN_C
 
 #define GFI_FIELD_SIZE(Type, field) sizeof(((Type *)0)->field)
 
+/* A number for a range of bytes. Ranges that fill a struct add up to its own number. Unlike sizes,
+ * these do not let two members of a union make up for a member that is missing. */
+#define GFI_CUBE(n) ((uint64_t)(n) * (n) * (n))
+#define GFI_RANGE_SHARE(start, size) (GFI_CUBE((start) + (size)) - GFI_CUBE(start) + (size))
+#define GFI_WHOLE_SHARE(Type) GFI_RANGE_SHARE(0, sizeof(Type))
+#define GFI_FIELD_SHARE(Type, field) \
+    GFI_RANGE_SHARE(offsetof(Type, field), GFI_FIELD_SIZE(Type, field))
+
 typedef enum GfiNumberType {
     GFI_NUMBER_U8,
     GFI_NUMBER_U16,
@@ -68,7 +76,8 @@ struct GfiShape {
     const char *was;
     size_t size;
     GfiNumberType number;
-    size_t count; /* Of an array's items, the fields or the constants. */
+    bool is_partial; /* A struct of the game's, whose fields may overlap or leave gaps. */
+    size_t count;    /* Of an array's items, the fields or the constants. */
     const GfiShape *item;
     const GfiShapeField *fields;       /* Those that are saved. */
     const GfiShapeConstant *constants; /* In strcmp order. */

@@ -298,6 +298,14 @@ bool gfi_slab_load_slots(GfiSlab *slab, GfiDecoder *decoder, const GfiSavedSlots
     return true;
 }
 
+/* The peak moves only with the mark, which the saved game has already moved. */
+void gfi_slab_finish_load(GfiSlab *slab) {
+    size_t reached = slab->used - slab->withheld;
+    slab->peak = reached > slab->peak ? reached : slab->peak;
+    gfi_slab_settle(slab);
+    gfi_slab_trace_all(slab, true);
+}
+
 void gfi_slab_adopt(GfiSlab *slab, GfiSlab *aside) {
     aside->host = slab->host;
     aside->changes = slab->changes;
@@ -308,9 +316,7 @@ void gfi_slab_adopt(GfiSlab *slab, GfiSlab *aside) {
     aside->refused = slab->refused;
     gfi_slab_destroy(slab);
     *slab = *aside;
-    gfi_slab_note_peak(slab);
-    gfi_slab_settle(slab);
-    gfi_slab_trace_all(slab, true);
+    gfi_slab_finish_load(slab);
 }
 
 void gfi_slab_copy_in(GfiSlab *slab, GfiSlab *aside) {
@@ -326,7 +332,5 @@ void gfi_slab_copy_in(GfiSlab *slab, GfiSlab *aside) {
     gfi_slab_repoison(slab, 0, gfi_slot_is_live);
     gfi_slab_read_objects(slab, &marks, &(GfiTape){aside->objects, 0}, gfi_slot_is_live);
     gfi_slab_destroy(aside);
-    gfi_slab_note_peak(slab);
-    gfi_slab_settle(slab);
-    gfi_slab_trace_all(slab, true);
+    gfi_slab_finish_load(slab);
 }

@@ -73,6 +73,9 @@ GfiRows gfi_slab_rows(const GfiSlab *slab, const uint8_t *slots, size_t count);
 bool gfi_slab_load_marks(GfiSlab *slab, GfiDecoder *decoder, const GfiSavedSlots *slots);
 bool gfi_slab_load_slots(GfiSlab *slab, GfiDecoder *decoder, const GfiSavedSlots *slots);
 
+/* The last step of a load, once the slab holds the saved objects. */
+void gfi_slab_finish_load(GfiSlab *slab);
+
 /* Destroys `slab`, and moves `aside` there with the old host and statistics. */
 void gfi_slab_adopt(GfiSlab *slab, GfiSlab *aside);
 

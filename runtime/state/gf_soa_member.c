@@ -127,6 +127,11 @@ static bool gfi_soa_member_save(const void *core, const GfiMember *member, GfiEn
     return gfi_encode_table(encoder, "objects", member->shape, &rows);
 }
 
+/* The peak moves only with the mark, which the saved game has already moved. */
+static void gfi_soa_raise_peak(GfiSoa *soa, size_t reached) {
+    soa->peak = reached > soa->peak ? reached : soa->peak;
+}
+
 static void gfi_soa_load_slots(GfiSoa *soa, const GfiSavedSlots *saved) {
     GfiSlotCounts counts = saved->counts;
     GfiSoaSlot *slots = soa->slots;
@@ -152,6 +157,7 @@ static void gfi_soa_load_slots(GfiSoa *soa, const GfiSavedSlots *saved) {
     soa->slots_touched = counts.touched;
     soa->retired = saved->retired;
     soa->fresh_generation = counts.fresh_generation;
+    gfi_soa_raise_peak(soa, counts.used - saved->retired_used);
     gfi_soa_settle(soa, 0);
 }
 
@@ -211,6 +217,7 @@ static void gfi_soa_copy_in(GfiSoa *soa, GfiSoa *loaded) {
     GfiSoaMarks marks = gfi_soa_marks(loaded);
     gfi_soa_set_marks(soa, &marks);
     soa->fresh_generation = loaded->fresh_generation;
+    gfi_soa_raise_peak(soa, loaded->peak);
     memcpy(soa->slots, loaded->slots, soa->slots_touched * sizeof *soa->slots);
     memcpy(soa->rows, loaded->rows, soa->count * sizeof *soa->rows);
     for (size_t i = 0; i < soa->type->column_count; i++) {
@@ -229,7 +236,7 @@ static void gfi_soa_member_adopt(void *core, void *aside, const GfiMember *membe
     loaded->columns = soa->columns;
     loaded->host = soa->host;
     loaded->acquired += soa->acquired;
-    loaded->peak = loaded->peak > soa->peak ? loaded->peak : soa->peak;
+    gfi_soa_raise_peak(loaded, soa->peak);
     loaded->refused = soa->refused;
     loaded->epoch = soa->epoch + 1;
     gfi_soa_destroy(soa);

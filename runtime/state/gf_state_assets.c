@@ -4,10 +4,6 @@ static GfString gfi_saved_asset_name(const GfiCbor *name) {
     return (GfString){(const char *)name->data, (size_t)name->value};
 }
 
-static bool gfi_saved_asset_is_loaded(const GfContent *content, const GfiCbor *name) {
-    return gfi_content_has(content, gfi_saved_asset_name(name));
-}
-
 static bool gfi_hold_saved_asset(GfContent *content, GfiSavedAsset *asset, const GfiShape *shape,
                                  GfiTrail *trail) {
     if (!content) {
@@ -33,7 +29,8 @@ static bool gfi_hold_saved_asset(GfContent *content, GfiSavedAsset *asset, const
 
 const GfiAssetCalls gfi_asset_calls = {
     .name_of = gf_content_name,
-    .is_loaded = gfi_saved_asset_is_loaded,
     .hold = gfi_hold_saved_asset,
+    .survey = gfi_content_survey,
+    .was_kept = gfi_content_was_kept,
     .settle = gfi_content_settle,
 };

@@ -114,7 +114,7 @@ TEST(a_hold_keeps_an_asset_until_it_is_settled) {
     gf_content_set_scene(content, 5);
     GfiPin *axe = loaded(gfi_content_hold(content, (GfString){"axes", 3}, NULL, &root));
     GfiPin *bow = loaded(gfi_content_hold(content, (GfString){"bow", 3}, NULL, &root));
-    assert_true(gfi_content_has(content, (GfString){"AXE", 3}) && room_from_any(root));
+    assert_true(room_from_any(root));
     heap.refuse_all = true;
     gfi_content_settle(content, axe, true);
     gfi_content_settle(content, bow, false);

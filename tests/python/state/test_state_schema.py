@@ -90,9 +90,18 @@ def test_a_schema_without_a_state_gains_no_file(tmp_path):
     assert not [path for path in generated.iterdir() if "state" in path.name or "save" in path.name]
 
 
-def test_a_struct_of_the_games_must_account_for_its_bytes(tmp_path):
-    write(tmp_path / "ship.h", "typedef struct Ship { float x; float secret; } Ship;\n")
-    schema = STATE + '[type.Ship]\nheader = "ship.h"\nfields = { x = "f32" }\n'
+@pytest.mark.parametrize(
+    ("members", "listed"),
+    [
+        ("float x; float secret;", "x"),
+        ("union { float x, y; }; float secret;", "xy"),
+        ("float before; union { float x, y, z; }; float after;", "xyz"),
+    ],
+)
+def test_a_struct_of_the_games_must_account_for_its_bytes(tmp_path, members, listed):
+    write(tmp_path / "ship.h", f"typedef struct Ship {{ {members} }} Ship;\n")
+    fields = "".join(f'fields.{name} = "f32"\n' for name in listed)
+    schema = f'{STATE}[type.Ship]\nheader = "ship.h"\n{fields}'
     generated = generate(tmp_path, schema)
     failed = run([CC, "-fsyntax-only", f"-I{tmp_path}", generated / "game_state.c"])
     assert failed.returncode != 0
