@@ -12,6 +12,15 @@ def earlier_names(was: str | list[str] | None) -> tuple[str, ...]:
     return (was,) if isinstance(was, str) else tuple(dict.fromkeys(was or ()))
 
 
+def _is_one_name(scope: Scope, path: KeyPath, old: str) -> bool:
+    """No save holds any other name, so a load would give the default in silence."""
+    if old.isascii() and old.isidentifier():
+        return True
+    advice = 'for several, write a list, as in was = ["old", "older"]'
+    scope.error(path, f"'was' takes a name, and {quote(old)} is not one; {advice}")
+    return False
+
+
 def _check_siblings(
     scope: Scope,
     path: KeyPath,
@@ -21,6 +30,8 @@ def _check_siblings(
     renamed: dict[str, str] = {}
     for name, table in tables.items():
         for old in earlier_names(table.was):
+            if not _is_one_name(scope, (*path, name, "was"), old):
+                continue
             if old in current:
                 problem = "that name is still in use"
             elif renamed.setdefault(old, name) != name:

@@ -85,6 +85,12 @@ def test_nesting_and_size_are_limited(tmp_path):
     assert error == "World saves more than 65536 fields, counting nested ones"
 
 
+@pytest.mark.parametrize("was", ['"hp, life"', '"hp life"', '["", "hp"]', '"Ship.hp"'])
+def test_an_earlier_name_must_be_one_name(tmp_path, was):
+    error = only_error(tmp_path, f'[state.World.fields]\nhealth = {{ type = "i32", was = {was} }}')
+    assert error.startswith("'was' takes a name, and ")
+
+
 def test_a_schema_without_a_state_gains_no_file(tmp_path):
     generated = generate(tmp_path, "[type.Ship]\n[pool.Ship]")
     assert not [path for path in generated.iterdir() if "state" in path.name or "save" in path.name]
