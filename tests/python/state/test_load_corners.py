@@ -274,3 +274,10 @@ def test_a_handle_to_a_member_that_the_save_lacks_stays_stale(program):
     del fields["values"]
     (program.parent / "world.sav").write_bytes(encoded(fields))
     play(program, "handle_stays_stale")
+
+
+def test_new_first_agents_stop_at_max_agents(program):
+    fields = saved_fields(program)
+    fields["jobs"]["first_agents"] = 1
+    (program.parent / "world.sav").write_bytes(encoded(fields))
+    play(program, "agents_are_at_the_most")
