@@ -71,6 +71,16 @@ static size_t gfi_compact_run(const GfiSlab *slab, size_t from) {
     return 64 * end - from;
 }
 
+/* Goes past wholly free words, four at a time. A pool that was once fuller has many at its end. */
+static size_t gfi_compact_skip_free_words(const GfiSlab *slab, size_t word, size_t end) {
+    const uint64_t *bits = slab->reusable;
+    while (word + 4 <= end &&
+           (bits[word] & bits[word + 1] & bits[word + 2] & bits[word + 3]) == UINT64_MAX) {
+        word += 4;
+    }
+    return word;
+}
+
 GfiSpan gfi_compact_scan(const GfiSlab *slab, size_t from, size_t end, uint64_t life) {
     /* The bitmap cannot tell a withheld slot from a live one. */
     if (slab->withheld || !slab->free_count) {
@@ -87,7 +97,7 @@ GfiSpan gfi_compact_scan(const GfiSlab *slab, size_t from, size_t end, uint64_t 
             unsigned gap = gfi_lowest_bit(live);
             return gfi_slab_span(slab, from + gap, end, 0, live >> gap);
         }
-        from = (from | 63) + 1;
+        from = 64 * gfi_compact_skip_free_words(slab, from / 64 + 1, gfi_words_for(end));
     }
     return (GfiSpan){0};
 }
