@@ -27,11 +27,11 @@ uint32_t gfi_first_generation(const char *type_name, uint32_t handle_seed) {
     return GFI_FIRST_GENERATION + 2 * (uint32_t)(hash % ((UINT32_C(1) << 29) - 1));
 }
 
-/* Browsers and MinGW have clocks of a millisecond or worse. This is the runtime's only mutable
- * global. Nothing is lost if a reload of the game's code resets it, as the clock has moved by then.
- */
+/* Linux's clock counts nanoseconds. Others are too coarse to tell two inits apart: those of
+ * browsers and MinGW count milliseconds. There, this is the runtime's only mutable global. Nothing
+ * is lost if a reload of the game's code resets it, as the clock has moved by then. */
 static uint32_t gfi_count_identity(void) {
-#if defined(__GCC_ATOMIC_INT_LOCK_FREE) && __GCC_ATOMIC_INT_LOCK_FREE == 2
+#if !defined(__linux__) && defined(__GCC_ATOMIC_INT_LOCK_FREE) && __GCC_ATOMIC_INT_LOCK_FREE == 2
     static uint32_t count;
     return __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED);
 #else

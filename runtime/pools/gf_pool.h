@@ -80,8 +80,8 @@ size_t gfi_pool_first_capacity(const GfPoolConfig *config, const GfiPoolType *ty
 uint32_t gfi_first_generation(const char *type_name, uint32_t handle_seed);
 
 /* A number, never 0, that tells what is set up now at `address` from what was there before. Init
- * may not read the old bytes, so it comes from the clock and a count of calls. Nothing that a game
- * can store or compare depends on it. */
+ * may not read the old bytes, so it comes from the clock, and a count where that is coarse. Nothing
+ * that a game can store or compare depends on it. */
 uint64_t gfi_new_identity(const void *address);
 
 /* Reports a use before init or after destroy. */

@@ -292,7 +292,8 @@ def test_a_destroy_ends_a_loop_though_the_clock_stands_still(tmp_path):
             return visits != 1;
         }
     """
-    check([build(generate_bullets(tmp_path, "stable"), main, "-Dtimespec_get=still_clock")])
+    elsewhere = ["-U__linux__", "-Dtimespec_get=still_clock"]
+    check([build(generate_bullets(tmp_path, "stable"), main, *elsewhere)])
 
 
 def test_a_profiler_sees_one_release_for_each_acquire(tmp_path):
