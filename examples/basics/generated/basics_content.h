@@ -14,8 +14,14 @@ GfResult basics_content_init(GfContent *content, const GfContentConfig *config);
 /** Adds this schema's readers and hooks to a manager that another schema set up. */
 GfResult basics_content_register(GfContent *content);
 
+/* ---- Triangle ---- */
+
 /** Loads and pins an asset, which the manager owns. NULL on failure: see gf_content_error. */
 Triangle *triangle_load(GfContent *content, const char *name);
+
+/** From a load hook: loads an asset as a dependency of the one being loaded, with no pin. The
+ * manager owns it. NULL on failure. */
+Triangle *triangle_need(GfContent *content, const char *name);
 
 /** Returns the value, which its asset owns, or NULL if `any` holds something else. */
 Triangle *triangle_from_any(GfAny any);

@@ -33,48 +33,38 @@ GfResult bullet_pool_clear(BulletPool *pool);
 /** Returns a copy of the pool's counters. */
 GfPoolStats bullet_pool_stats(const BulletPool *pool);
 
-/** Returns a handle to a live object of this pool; for NULL, the zero handle. */
-static inline BulletHandle bullet_handle(const BulletPool *pool, const Bullet *bullet) {
-    GfiHandle slot = gfi_slab_handle(&pool->core_, bullet, GFI_STABLE_STRIDE(Bullet));
-    BulletHandle handle = {slot.index, slot.generation};
-    return handle;
-}
-
-/** Returns the pool's object for a handle, or NULL once that object has been released. */
-static inline Bullet *bullet_resolve(const BulletPool *pool, BulletHandle handle) {
-    return (Bullet *)gfi_slab_resolve(&pool->core_, handle.index_, handle.generation_,
-                                      GFI_STABLE_STRIDE(Bullet));
-}
-
 /** Lends an object, as new, until it is released. NULL at the limit or out of memory. */
-static inline Bullet *bullet_acquire(BulletPool *pool) {
-    Bullet *bullet = (Bullet *)gfi_stable_acquire(&pool->core_, GFI_STABLE_STRIDE(Bullet));
-    if (!bullet) {
-        return NULL;
-    }
-    bullet_set_defaults(bullet);
-    return bullet;
-}
+static inline Bullet *bullet_acquire(BulletPool *pool);
 
 /** Acquires up to `count` objects into the caller's array, and returns how many. */
 size_t bullet_acquire_many(BulletPool *pool, Bullet **out, size_t count);
 
 /** Takes an object back. Misuse gives GF_ERR_DOUBLE_RELEASE or GF_ERR_FOREIGN. */
-static inline GfResult bullet_release(BulletPool *pool, Bullet *bullet) {
-    return gfi_stable_release(&pool->core_, bullet, GFI_STABLE_STRIDE(Bullet));
-}
+static inline GfResult bullet_release(BulletPool *pool, Bullet *bullet);
 
 /** Takes an object back by its handle. Misuse gives GF_ERR_STALE. */
 GfResult bullet_release_handle(BulletPool *pool, BulletHandle handle);
 
-static inline GfiCursor bullet_pool_cursor_(const BulletPool *pool) {
-    return gfi_cursor_begin(&pool->core_);
-}
+/** Returns a handle to a live object of this pool; for NULL, the zero handle. */
+static inline BulletHandle bullet_handle(const BulletPool *pool, const Bullet *bullet);
+
+/** Returns the pool's object for a handle, or NULL once that object has been released. */
+static inline Bullet *bullet_resolve(const BulletPool *pool, BulletHandle handle);
 
 /** Loops over the live objects. The body may break, continue, nest, acquire and release. */
 #define BULLET_EACH(name, pool) \
     GFI_EACH(Bullet, name, name##_cursor_, bullet_pool_cursor_(pool), \
-             GFI_STABLE_STRIDE(Bullet), gfi_slab_scan)
+             sizeof(Bullet), gfi_stable_scan)
+
+/** Loops over the live objects that come after `object`. Inside BULLET_EACH, it gives each pair
+ * once. */
+#define BULLET_EACH_AFTER(name, object, pool) \
+    GFI_EACH(Bullet, name, name##_cursor_, bullet_pool_cursor_after_(pool, object), \
+             sizeof(Bullet), gfi_stable_scan)
+
+/** Fills the caller's array with up to `max` of the pool's live objects, in the order of
+ * BULLET_EACH. Returns how many are live. */
+size_t bullet_pool_list(const BulletPool *pool, Bullet **out, size_t max);
 
 /* ---- BasicsPools ---- */
 
@@ -97,8 +87,57 @@ GfResult basics_pools_clear(BasicsPools *pools);
 /** Fills up to `max` of the caller's rows, one per pool, and returns BASICS_POOL_COUNT. */
 size_t basics_pools_stats(const BasicsPools *pools, GfNamedPoolStats *out, size_t max);
 
-/* basics_pools_acquire(&pools, Type) and basics_pools_release(&pools, pointer or handle) are the
- * calls of that type's pool, which the compiler picks. */
+#ifndef __cplusplus /* C++ has the same two calls, further down. */
+
+/** Lends an object, or adds a row, as the acquire call of this type's pool does. */
+#define basics_pools_acquire(pools_, Type_) \
+    _Generic((Type_ *)0, \
+        Bullet *: bullet_acquire) \
+    (BASICS_POOL_FOR_(pools_, (Type_ *)0))
+
+/** Takes an object back, by pointer or by handle, into the pool of its type. */
+#define basics_pools_release(pools_, object_) \
+    _Generic((object_), \
+        Bullet *: bullet_release, \
+        BulletHandle: bullet_release_handle) \
+    (BASICS_POOL_FOR_(pools_, object_), object_)
+
+#endif
+
+/* ---- Inline bodies and internals from here on. ---- */
+
+GFI_HOT Bullet *bullet_acquire(BulletPool *pool) {
+    Bullet *bullet = (Bullet *)gfi_stable_acquire(&pool->core_, sizeof(Bullet));
+    if (!bullet) {
+        return NULL;
+    }
+    bullet_set_defaults(bullet);
+    return bullet;
+}
+
+GFI_HOT GfResult bullet_release(BulletPool *pool, Bullet *bullet) {
+    return gfi_stable_release(&pool->core_, bullet, sizeof(Bullet));
+}
+
+static inline BulletHandle bullet_handle(const BulletPool *pool, const Bullet *bullet) {
+    GfiHandle slot = gfi_slab_handle(&pool->core_, bullet, sizeof(Bullet));
+    BulletHandle handle = {slot.index, slot.generation};
+    return handle;
+}
+
+static inline Bullet *bullet_resolve(const BulletPool *pool, BulletHandle handle) {
+    return (Bullet *)gfi_slab_resolve(&pool->core_, handle.index_, handle.generation_,
+                                      sizeof(Bullet));
+}
+
+static inline GfiCursor bullet_pool_cursor_(const BulletPool *pool) {
+    return gfi_cursor_begin(&pool->core_);
+}
+
+static inline GfiCursor bullet_pool_cursor_after_(const BulletPool *pool, const Bullet *bullet) {
+    return gfi_slab_after(bullet_pool_cursor_(pool), bullet, sizeof(Bullet));
+}
+
 #ifdef __cplusplus
 extern "C++" {
 static inline Bullet *basics_pools_acquire_(BasicsPools *pools, Bullet *) {
@@ -117,15 +156,6 @@ static inline GfResult basics_pools_release(BasicsPools *pools, BulletHandle han
     _Generic((object_), \
         Bullet *: &(pools_)->bullet, \
         BulletHandle: &(pools_)->bullet)
-#define basics_pools_acquire(pools_, Type_) \
-    _Generic((Type_ *)0, \
-        Bullet *: bullet_acquire) \
-    (BASICS_POOL_FOR_(pools_, (Type_ *)0))
-#define basics_pools_release(pools_, object_) \
-    _Generic((object_), \
-        Bullet *: bullet_release, \
-        BulletHandle: bullet_release_handle) \
-    (BASICS_POOL_FOR_(pools_, object_), object_)
 #endif
 
 GFI_END_C

@@ -12,7 +12,9 @@ GFI_BEGIN_C
 /** The task pool owns it. It stays in place from add until its finish hook returns. */
 typedef struct BuffTask {
     GfiTask core_;
+    /** Names the task for as long as it lasts. */
     BuffTaskHandle handle;
+    /** Groups tasks for list_tag and remove_tag. */
     uint64_t tag;
     /** The game's own. */
     void *user;
@@ -30,10 +32,12 @@ typedef struct BuffAgent {
     size_t index;
     /** NULL when the agent is free. */
     BuffTask *task;
+    /** The config's. */
     void *context;
 } BuffAgent;
 
-/** Do not copy or move it between init and destroy. */
+/** A queue of tasks and the agents that run them. Do not copy or move it between init and
+ * destroy. */
 typedef struct BuffTasks {
     GfiTasks core_;
 } BuffTasks;
@@ -88,22 +92,32 @@ size_t buff_tasks_list_tag(const BuffTasks *tasks, uint64_t tag, BuffTask **out,
 GfTaskCounts buff_tasks_counts(const BuffTasks *tasks);
 
 /** While it is paused, update does nothing, and every other call works. */
-static inline void buff_tasks_set_paused(BuffTasks *tasks, bool paused) {
-    tasks->core_.paused = paused;
-}
+static inline void buff_tasks_set_paused(BuffTasks *tasks, bool paused);
 
 /** Whether the task pool is paused. */
+static inline bool buff_tasks_paused(const BuffTasks *tasks);
+
+/** Lends the task for a handle, or gives NULL once that task has ended. */
+static inline BuffTask *buff_tasks_resolve(const BuffTasks *tasks, BuffTaskHandle handle);
+
+/** Whether a task waits, works, or is about to be finished. */
+static inline GfTaskStatus buff_task_status(const BuffTask *task);
+
+/* ---- The inline bodies of the calls above. ---- */
+
+static inline void buff_tasks_set_paused(BuffTasks *tasks, bool paused) {
+    gfi_tasks_set_paused(&tasks->core_, paused);
+}
+
 static inline bool buff_tasks_paused(const BuffTasks *tasks) {
     return tasks->core_.paused;
 }
 
-/** Returns the task pool's task for a handle, or NULL once that task has ended. */
 static inline BuffTask *buff_tasks_resolve(const BuffTasks *tasks, BuffTaskHandle handle) {
     return (BuffTask *)gfi_slab_resolve(&tasks->core_.slab, handle.index_, handle.generation_,
                                         sizeof(BuffTask));
 }
 
-/** Whether a task waits, works, or is about to be finished. */
 static inline GfTaskStatus buff_task_status(const BuffTask *task) {
     return gfi_task_status(&task->core_, task->done);
 }

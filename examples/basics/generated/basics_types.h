@@ -6,11 +6,13 @@
 
 #include "gf_values.h"
 
-#if GFI_REVISION != 1
+#if GFI_REVISION != 2
 #error "This code and the gf_* runtime come from different gfgen releases: regenerate every schema."
 #endif
 
 GFI_BEGIN_C
+
+/* ---- Handles ---- */
 
 /** Names one Bullet until it is given back, and nothing after. Zeroed: none. */
 typedef struct BulletHandle {
@@ -19,15 +21,10 @@ typedef struct BulletHandle {
 } BulletHandle;
 
 /** Returns the handle as a number, to compare it or to tag a task with it. None is 0. */
-static inline uint64_t bullet_handle_bits(BulletHandle handle) {
-    return (uint64_t)handle.generation_ << 32 | handle.index_;
-}
+static inline uint64_t bullet_handle_bits(BulletHandle handle);
 
 /** Returns the handle that bullet_handle_bits made this number from. */
-static inline BulletHandle bullet_handle_from_bits(uint64_t value) {
-    BulletHandle handle = {(uint32_t)value, (uint32_t)(value >> 32)};
-    return handle;
-}
+static inline BulletHandle bullet_handle_from_bits(uint64_t value);
 
 /** Names one BuffTask until it is given back, and nothing after. Zeroed: none. */
 typedef struct BuffTaskHandle {
@@ -36,15 +33,12 @@ typedef struct BuffTaskHandle {
 } BuffTaskHandle;
 
 /** Returns the handle as a number, to compare it or to tag a task with it. None is 0. */
-static inline uint64_t buff_task_handle_bits(BuffTaskHandle handle) {
-    return (uint64_t)handle.generation_ << 32 | handle.index_;
-}
+static inline uint64_t buff_task_handle_bits(BuffTaskHandle handle);
 
 /** Returns the handle that buff_task_handle_bits made this number from. */
-static inline BuffTaskHandle buff_task_handle_from_bits(uint64_t value) {
-    BuffTaskHandle handle = {(uint32_t)value, (uint32_t)(value >> 32)};
-    return handle;
-}
+static inline BuffTaskHandle buff_task_handle_from_bits(uint64_t value);
+
+/* ---- Structs ---- */
 
 typedef struct Bullet Bullet;
 typedef struct Buff Buff;
@@ -70,20 +64,48 @@ struct Triangle {
     GfVec3 c;
 };
 
+/* ---- Calls ---- */
+
 /** Makes the caller's object as new: the schema's defaults, and zero elsewhere. */
+static inline void bullet_set_defaults(Bullet *bullet);
+
+/** Makes the caller's object as new: the schema's defaults, and zero elsewhere. */
+static inline void buff_set_defaults(Buff *buff);
+
+/** Makes the caller's object as new: the schema's defaults, and zero elsewhere. */
+static inline void triangle_set_defaults(Triangle *triangle);
+
+/* ---- Inline bodies ---- */
+
+static inline uint64_t bullet_handle_bits(BulletHandle handle) {
+    return (uint64_t)handle.generation_ << 32 | handle.index_;
+}
+
+static inline BulletHandle bullet_handle_from_bits(uint64_t value) {
+    BulletHandle handle = {(uint32_t)value, (uint32_t)(value >> 32)};
+    return handle;
+}
+
+static inline uint64_t buff_task_handle_bits(BuffTaskHandle handle) {
+    return (uint64_t)handle.generation_ << 32 | handle.index_;
+}
+
+static inline BuffTaskHandle buff_task_handle_from_bits(uint64_t value) {
+    BuffTaskHandle handle = {(uint32_t)value, (uint32_t)(value >> 32)};
+    return handle;
+}
+
 static inline void bullet_set_defaults(Bullet *bullet) {
     memset(bullet, 0, sizeof *bullet);
     bullet->damage = 10;
 }
 
-/** Makes the caller's object as new: the schema's defaults, and zero elsewhere. */
 static inline void buff_set_defaults(Buff *buff) {
     memset(buff, 0, sizeof *buff);
     buff->bonus = 5;
     buff->seconds_left = 2.0f;
 }
 
-/** Makes the caller's object as new: the schema's defaults, and zero elsewhere. */
 static inline void triangle_set_defaults(Triangle *triangle) {
     memset(triangle, 0, sizeof *triangle);
 }

@@ -1,10 +1,14 @@
 /* gf_arena.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #include "gf_arena.h"
 
 typedef struct GfiArenaBlock {
     struct GfiArenaBlock *next;
     size_t size;
-} GfiBlock;
+} GfiArenaBlock;
 
 enum { GFI_SMALLEST_BLOCK = 640, GFI_ARENA_GROWTH = 16 };
 
@@ -40,11 +44,11 @@ void *gfi_arena_alloc(GfiArena *arena, const GfiHost *host, size_t before, size_
     size_t needed = before + size + align;
     size_t usual = gfi_usual_block_size(arena, likely);
     size_t room = needed > usual ? needed : usual;
-    GfiBlock *block = gfi_alloc(host, sizeof *block + room, _Alignof(GfiBlock));
+    GfiArenaBlock *block = gfi_alloc(host, sizeof *block + room, _Alignof(GfiArenaBlock));
     if (!block) {
         return NULL;
     }
-    *block = (GfiBlock){arena->blocks, sizeof *block + room};
+    *block = (GfiArenaBlock){arena->blocks, sizeof *block + room};
     arena->blocks = block;
     arena->bytes += block->size;
     char *at = (char *)(block + 1);
@@ -57,7 +61,7 @@ void *gfi_arena_alloc(GfiArena *arena, const GfiHost *host, size_t before, size_
 }
 
 void gfi_arena_destroy(const GfiArena *arena, const GfiHost *host) {
-    for (GfiBlock *block = arena->blocks, *next; block; block = next) {
+    for (GfiArenaBlock *block = arena->blocks, *next; block; block = next) {
         next = block->next;
         gfi_free(host, block, block->size);
     }

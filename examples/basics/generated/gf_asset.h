@@ -1,23 +1,20 @@
 /* gf_asset.h: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
-/* Internal: an asset's life in the cache. A load is gfi_payload_read, which any thread may call,
- * and then gfi_asset_parse. These calls leave their failures in the manager's error. */
+/* Internal: what a manager holds. An asset stays while it has a pin or a reference. */
 #ifndef GF_ASSET_H
 #define GF_ASSET_H
 
 #include "gf_arena.h"
-#include "gf_asset_name.h"
-#include "gf_content.h"
+#include "gf_names.h"
+#include "gf_schema.h"
+#include "gf_xnb.h"
 
 GFI_BEGIN_C
 
 typedef struct GfiAsset GfiAsset;
+typedef struct GfiPin GfiPin;
+typedef struct GfiScene GfiScene;
 
-typedef struct GfiHookCall {
-    const GfiHooks *hooks;
-    void *object;
-    struct GfiHookCall *next;
-} GfiHookCall;
-
+/* One of an asset's `references`. */
 typedef struct GfiDependency {
     GfiAsset *asset;
     struct GfiDependency *next;
@@ -33,55 +30,63 @@ typedef struct GfiAssetBody {
 
 struct GfiAsset {
     GfAny root;
-    bool pinned, loading, orphaned, visited;
-    bool outdated;     /* gf_content_reload_all has yet to reach it. */
-    size_t references; /* From other assets, and holds. */
-    size_t length;
+    bool pinned;    /* For scene 0. */
+    bool tentative; /* No load that needs it has succeeded yet. */
+    bool loading, orphaned, visited;
+    bool outdated;    /* gf_content_reload_all has yet to reach it. */
+    bool guessed;     /* Its file would load as another type too. */
+    bool kept;        /* At the last gfi_pins_mark_kept, a pin kept it or an asset that needs it. */
+    GfiPin *pins;     /* For the other scenes, and those that hooks have promised. */
+    GfiPin *promises; /* The pins that its own hooks have promised. */
+    size_t references; /* From other assets, and from loads that are under way. */
+    uint64_t acyclic;  /* The stamp of a search that found no cycle through it. */
+    size_t key_length;
     const char *path, *key;
     GfiArena shell; /* What a reload keeps: this struct, the names, the root and its type. */
     GfiAssetBody body;
+    GfiAsset *variant; /* The same file as another type, if this one's was guessed. */
     GfiAsset *older, *newer, *next_orphan, *next_visit;
 };
 
-/* Hears of the external references that are not in the cache. */
-typedef struct GfiMissing {
-    /* Runs once for each such reference, repeats included. It must not call the manager. */
-    void (*add)(void *user, const GfiAssetName *name, const GfiType *wanted);
-    void *user;
-    size_t count; /* Set by gfi_asset_parse. */
-} GfiMissing;
+/* Something that holds assets from outside, and must let go before the manager is destroyed. */
+typedef struct GfiWatcher {
+    void (*let_go)(struct GfiWatcher *watcher); /* It stops watching, too. */
+    struct GfiWatcher *previous, *next;
+} GfiWatcher;
 
-/* Like gfi_asset_name from the root, with the message for GF_ERR_BAD_NAME. */
-GfResult gfi_asset_resolve(GfiAssetName *name, const char *text, GfError *error);
+typedef struct GfiStore {
+    GfiSource source;
+    GfiRules rules;
+    size_t max_file_depth;
+    GfiFolders folders;
+    GfiNames assets;   /* By folded name. */
+    GfiNames roots;    /* The same by the root's address. */
+    GfiAsset *newest;  /* Of those that have loaded. */
+    GfiAsset *orphans; /* To be freed. */
+    GfiScene *scene;   /* The current one. NULL is scene 0. */
+    GfiNames scenes;   /* By number. */
+    GfiNames pins;     /* By asset and scene. */
+    size_t pin_bytes;  /* Of scenes and pins. */
+    GfiWatcher *watchers;
+    struct GfiVisit *visit; /* The innermost asset that is being read, or whose load hooks run. */
+    bool unloading;         /* Unload hooks are running. */
+    size_t reloads;         /* In progress, within each other. */
+    uint64_t lasting_stamp, passing_stamp; /* See gf_cycles.c. */
+    GfError *reload_error;                 /* The first failure of gf_content_reload_all. */
+    GfError error;
+} GfiStore;
 
-/* Returns the cached asset, or NULL. */
-GfiAsset *gfi_asset_find(const GfContent *content, const GfiAssetName *name);
-
-/* Returns the named asset with a hold on it, or NULL. `wanted` may be NULL, for any type.
- *
- * An asset that is not cached is parsed from `payload`, or read if that is NULL. The caller
- * frees the payload in every case; an asset that needs its bytes has taken them.
- *
- * With `missing`, no other file is read. If the asset refers to any that is not cached, the parse
- * goes on to report them all and then undoes itself: no hook has run, the payload is as it was,
- * the result is NULL, and `missing->count` is not 0. After any other failure it is 0. */
-GfiAsset *gfi_asset_parse(GfContent *content, const GfiAssetName *name, const GfiType *wanted,
-                          GfiPayload *payload, GfiMissing *missing);
-
-/* Gives up a hold, which frees an asset that is neither pinned nor referred to; so set `pinned`
- * first to keep it. Holds outlast gf_content_unload_all, and must end before gf_content_destroy. */
-void gfi_asset_release(GfContent *content, GfiAsset *asset);
-
-GfResult gfi_asset_reload(GfContent *content, GfiAsset *asset);
-
-/* Leaves the first failure in `content->reload_error_`. */
-void gfi_asset_reload_all(GfContent *content);
-
-/* Unpins one asset, or all with NULL, and frees what that leaves unneeded. */
-void gfi_asset_unpin(GfContent *content, GfiAsset *asset);
-
-/* Sets the manager's error to "'name': cause", and returns `code`. */
-GfResult gfi_asset_fail(GfContent *content, GfResult code, const char *name, const char *cause);
+/* Queues the asset at `place` in the list of orphans if nothing needs it. Returns the place for
+ * the next, so that several keep their order. */
+GFI_INLINE GfiAsset **gfi_orphan_if_unneeded(GfiAsset **place, GfiAsset *asset) {
+    if (asset->pinned || asset->pins || asset->references || asset->loading || asset->orphaned) {
+        return place;
+    }
+    asset->orphaned = true;
+    asset->next_orphan = *place;
+    *place = asset;
+    return &asset->next_orphan;
+}
 
 GFI_END_C
 

@@ -1,6 +1,12 @@
 /* gf_asset_name.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #include "gf_asset_name.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "gf_text.h"
@@ -43,12 +49,16 @@ static const char *gfi_add_part(GfiAssetName *name, const char *part, size_t siz
     return NULL;
 }
 
-const char *gfi_asset_name(GfiAssetName *name, const char *owner, const char *text, size_t size) {
+GfString gfi_asset_folder(const char *path) {
+    return (GfString){path, gfi_folder_length(path, strlen(path))};
+}
+
+const char *gfi_asset_name(GfiAssetName *name, GfString folder, const char *text, size_t size) {
     if (size > 0 && gfi_is_slash(text[0])) {
         return "it is absolute, and names start from the content root";
     }
-    name->length = *owner ? gfi_folder_length(owner, strlen(owner)) : 0;
-    memcpy(name->path, owner, name->length);
+    name->length = folder.size;
+    memcpy(name->path, folder.data, name->length);
     for (size_t start = 0, end = 0; start < size; start = ++end) {
         for (; end < size && !gfi_is_slash(text[end]); end++) {
             if (text[end] == ':' || (unsigned char)text[end] < ' ') {
@@ -60,52 +70,33 @@ const char *gfi_asset_name(GfiAssetName *name, const char *owner, const char *te
             return fault;
         }
     }
-    gfi_fold_case(name->key, name->path, name->length);
-    name->path[name->length] = name->key[name->length] = '\0';
+    name->key_length = gfi_fold(name->key, name->path, name->length);
+    name->path[name->length] = '\0';
     return name->length > 0 ? NULL : "it is empty";
 }
 
-void gfi_strip_assemblies(char *out, const char *name, size_t size) {
-    for (size_t at = 0; at < size; at++) {
-        size_t next = at + 1;
-        while (name[at] == ',' && next < size && name[next] == ' ') {
-            next++;
-        }
-        /* The other commas lie between arguments, "],[", or in an array's rank, "[,]". */
-        if (name[at] == ',' && next < size && !strchr("[],", name[next])) {
-            while (at + 1 < size && name[at + 1] != ']') {
-                at++;
-            }
-        } else if (name[at] != ' ') {
-            *out++ = (char)(name[at] ? name[at] : '?');
-        }
+GfResult gfi_asset_resolve(GfiAssetName *name, GfString text, GfError *error) {
+    const char *fault = gfi_asset_name(name, (GfString){"", 0}, text.data, text.size);
+    if (!fault) {
+        return GF_OK;
     }
-    *out = '\0';
+    gfi_fail(error, GF_ERR_BAD_NAME, "'%.*s' is no asset name: %s",
+             text.size < 600 ? (int)text.size : 600, text.data ? text.data : "", fault);
+    gfi_make_printable(error->message);
+    return GF_ERR_BAD_NAME;
 }
 
-size_t gfi_argument_length(const char *text) {
-    size_t length = 0;
-    for (size_t open = 0; text[length] && (open > 0 || text[length] != ']'); length++) {
-        open += text[length] == '[';
-        open -= text[length] == ']';
-    }
-    return length;
+bool gfi_same_name(const GfiAssetName *a, const GfiAssetName *b) {
+    return a->key_length == b->key_length && memcmp(a->key, b->key, a->key_length) == 0;
 }
 
-static bool gfi_asset_name_matches(const char *pattern, const char *name, const char *end) {
-    for (; *pattern && *pattern != '|'; pattern++) {
-        if (name >= end || (*pattern != '*' && *pattern != *name)) {
-            return false;
-        }
-        name += *pattern == '*' ? gfi_argument_length(name) : 1;
-    }
-    return name == end;
-}
-
-bool gfi_name_matches(const char *patterns, const char *name, size_t length) {
-    while (patterns && !gfi_asset_name_matches(patterns, name, name + length)) {
-        patterns = strchr(patterns, '|');
-        patterns = patterns ? patterns + 1 : NULL;
-    }
-    return patterns != NULL;
+GfResult gfi_asset_fail(GfError *error, GfResult code, const char *path, const char *format, ...) {
+    char cause[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    gfi_fail(error, code, "'%s': %s", path, cause);
+    gfi_make_printable(error->message);
+    return code;
 }

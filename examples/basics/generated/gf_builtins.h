@@ -1,9 +1,9 @@
 /* gf_builtins.h: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
-/* Internal: the types that every manager reads, and collections of whatever it knows. */
+/* Internal: the types that every manager reads. */
 #ifndef GF_BUILTINS_H
 #define GF_BUILTINS_H
 
-#include "gf_reader.h"
+#include "gf_schema.h"
 
 GFI_BEGIN_C
 
@@ -16,14 +16,6 @@ extern const GfiType gfi_type_bool, gfi_type_i8, gfi_type_i16, gfi_type_i32, gfi
 
 /* All of those, and then NULL. */
 extern const GfiType *const gfi_builtin_types[];
-
-/* Reads a bare value of any type into zeroed memory. */
-void gfi_read_value(GfReader *reader, const GfiType *type, void *out, const char *field);
-
-/* Makes a collection's type, laid out as generated code would. It has no readers.
- */
-GfiType *gfi_make_collection(GfReader *reader, GfiArena *arena, GfAnyKind kind, const GfiType *key,
-                             const GfiType *item, const char *field);
 
 GFI_END_C
 

@@ -10,54 +10,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Generated code refuses to compile against any other revision. */
-#define GFI_REVISION 1
-
 /* clang-format off */
 #ifdef __cplusplus
 #define GFI_BEGIN_C extern "C" {
 #define GFI_END_C }
-#define GFI_STATIC_ASSERT(condition, message) static_assert(condition, message)
-#define GFI_ALIGNAS(bytes) alignas(bytes)
-#define GFI_ALIGNOF(type) alignof(type)
-#define GFI_GLOBAL :: /* Reaches a type past a struct member of the same name. */
 #else
 #define GFI_BEGIN_C
 #define GFI_END_C
-#define GFI_STATIC_ASSERT(condition, message) _Static_assert(condition, message)
-#define GFI_ALIGNAS(bytes) _Alignas(bytes)
-#define GFI_ALIGNOF(type) _Alignof(type)
-#define GFI_GLOBAL
 #endif
 /* clang-format on */
-
-#if defined(__GNUC__) || defined(__clang__)
-#define GFI_INLINE static inline __attribute__((always_inline, unused))
-#define GFI_NOINLINE __attribute__((noinline))
-#define GFI_LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define GFI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define GFI_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
-#define GFI_PREFETCH(address) __builtin_prefetch(address)
-#define GFI_INFINITY __builtin_inff()
-#define GFI_NAN __builtin_nanf("")
-#else
-#define GFI_INLINE static inline
-#define GFI_NOINLINE
-#define GFI_LIKELY(condition) (condition)
-#define GFI_UNLIKELY(condition) (condition)
-#define GFI_ASSUME(condition) ((void)0)
-#define GFI_PREFETCH(address) ((void)(address))
-#define GFI_INFINITY ((float)(1e300 * 1e300))
-#define GFI_NAN (GFI_INFINITY * 0.0f)
-#endif
-
-#if defined(__MINGW32__) && !defined(__clang__)
-#define GFI_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
-#elif defined(__GNUC__) || defined(__clang__)
-#define GFI_PRINTF(text, first) __attribute__((format(printf, text, first)))
-#else
-#define GFI_PRINTF(text, first)
-#endif
 
 GFI_BEGIN_C
 
@@ -92,8 +53,8 @@ const char *gf_result_name(GfResult result);
 
 /** A failure and its cause in words. The message is UTF-8, and empty with GF_OK. */
 typedef struct GfError {
-    GfResult code;
-    char message[1024];
+    GfResult code;      /**< What the call returned. */
+    char message[1024]; /**< Names what failed, and why. */
 } GfError;
 
 /** Where an object gets its memory. Zeroed, it is the C library's heap. */
@@ -102,6 +63,7 @@ typedef struct GfAllocator {
     void *(*alloc)(void *user, size_t size, size_t align);
     /** Takes back a block with the size that it was asked for. May be NULL, for an arena. */
     void (*free)(void *user, void *ptr, size_t size);
+    /** Passed to both. */
     void *user;
 } GfAllocator;
 
@@ -112,6 +74,57 @@ GfAllocator gf_default_allocator(void);
 typedef void (*GfReportFn)(void *context, GfResult code, const char *message);
 
 /* ---- Internal from here on. ---- */
+
+/* Generated code refuses to compile against any other revision. */
+#define GFI_REVISION 2
+
+#ifdef __cplusplus
+#define GFI_STATIC_ASSERT(condition, message) static_assert(condition, message)
+#define GFI_ALIGNAS(bytes) alignas(bytes)
+#define GFI_ALIGNOF(type) alignof(type)
+#define GFI_GLOBAL ::/* Reaches a type past a struct member of the same name. */
+#else
+#define GFI_STATIC_ASSERT(condition, message) _Static_assert(condition, message)
+#define GFI_ALIGNAS(bytes) _Alignas(bytes)
+#define GFI_ALIGNOF(type) _Alignof(type)
+#define GFI_GLOBAL
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define GFI_INLINE static inline __attribute__((always_inline, unused))
+#define GFI_NOINLINE __attribute__((noinline))
+#define GFI_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define GFI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define GFI_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#define GFI_PREFETCH(address) __builtin_prefetch(address)
+#define GFI_INFINITY __builtin_inff()
+#define GFI_NAN __builtin_nanf("")
+#else
+#define GFI_INLINE static inline
+#define GFI_NOINLINE
+#define GFI_LIKELY(condition) (condition)
+#define GFI_UNLIKELY(condition) (condition)
+#define GFI_ASSUME(condition) ((void)0)
+#define GFI_PREFETCH(address) ((void)(address))
+#define GFI_INFINITY ((float)(1e300 * 1e300))
+#define GFI_NAN (GFI_INFINITY * 0.0f)
+#endif
+
+/* For a generated call that is just too long for compilers to inline, and much faster if they do.
+ */
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define GFI_HOT GFI_INLINE
+#else
+#define GFI_HOT static inline
+#endif
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define GFI_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__) || defined(__clang__)
+#define GFI_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#else
+#define GFI_PRINTF(text, first)
+#endif
 
 /* The three members that every config has. */
 typedef struct GfiHost {

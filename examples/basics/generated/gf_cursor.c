@@ -1,4 +1,8 @@
 /* gf_cursor.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #include "gf_cursor.h"
 
 #if defined(__SSE2__) || defined(_M_X64)
@@ -8,8 +12,7 @@
 
 enum { GFI_SPAN_SLOTS = 64 };
 
-/* A bit for each odd one of `count` generations. */
-static uint64_t gfi_live_bits(const uint32_t *generations, size_t count) {
+uint64_t gfi_live_bits(const uint32_t *generations, size_t count) {
     uint64_t bits = 0;
     size_t at = 0;
 #ifdef GFI_HAS_SSE2
@@ -28,33 +31,33 @@ static uint64_t gfi_live_bits(const uint32_t *generations, size_t count) {
     return bits;
 }
 
-GfiSpan gfi_slab_scan(const GfiSlab *slab, size_t from, size_t end) {
-    while (from < end && from >> GFI_OFFSET_BITS < slab->chunk_count) {
-        const GfiChunk *chunk = gfi_slab_chunk(slab, from);
-        size_t offset = gfi_slot_offset(from);
-        if (offset >= chunk->used) {
-            from += GFI_MAX_OBJECTS - offset;
-            continue;
-        }
-        size_t count =
-            chunk->used - offset < GFI_SPAN_SLOTS ? chunk->used - offset : GFI_SPAN_SLOTS;
-        uint64_t bits = gfi_live_bits(chunk->generations + offset, count);
+GfiSpan gfi_slab_scan(const GfiSlab *slab, size_t from, size_t end, uint64_t life) {
+    end = gfi_scan_end(slab, end, life);
+    for (; from < end; from += GFI_SPAN_SLOTS) {
+        size_t count = end - from < GFI_SPAN_SLOTS ? end - from : GFI_SPAN_SLOTS;
+        uint64_t bits = gfi_live_bits(slab->generations + from, count);
         if (bits == UINT64_MAX) {
-            return (GfiSpan){(uint32_t)from, GFI_SPAN_SLOTS, 0};
+            return gfi_slab_span(slab, from, end, GFI_SPAN_SLOTS, 0);
         }
         if (bits) {
-            return (GfiSpan){(uint32_t)from, 0, bits};
+            unsigned gap = gfi_lowest_bit(bits);
+            return gfi_slab_span(slab, from + gap, end, 0, bits >> gap);
         }
-        from += count;
     }
     return (GfiSpan){0};
 }
 
-size_t gfi_slab_end_index(const GfiSlab *slab) {
-    for (size_t number = slab->chunk_count; number-- > 1;) {
-        if (slab->more[number].used) {
-            return (number << GFI_OFFSET_BITS) + slab->more[number].used;
-        }
+GfiSpan gfi_stable_scan(const GfiSlab *slab, size_t from, size_t end, uint64_t life) {
+    if (slab->free_count || slab->withheld) {
+        return gfi_slab_scan(slab, from, end, life);
     }
-    return slab->first.used;
+    return gfi_slab_span(slab, from, gfi_scan_end(slab, end, life), SIZE_MAX, 0);
+}
+
+size_t gfi_index_after(const GfiSlab *slab, const void *object, size_t index) {
+    if (index == GFI_NO_SLOT) {
+        gfi_slab_refuse_as(slab, GF_ERR_FOREIGN, object, "loop after");
+        return GFI_NO_SLOT;
+    }
+    return index + 1;
 }

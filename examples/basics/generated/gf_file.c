@@ -1,4 +1,8 @@
 /* gf_file.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #if !defined(_WIN32) && !defined(_POSIX_C_SOURCE)
 #define _POSIX_C_SOURCE 200809L
 #endif
@@ -8,38 +12,9 @@
 #include "gf_file.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/stat.h>
 
-#include "gf_text.h"
-
 #ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#include <share.h>
-#include <windows.h>
-
-FILE *gfi_fopen(const char *path, const char *mode) {
-    wchar_t wide_path[GFI_MAX_PATH], wide_mode[8];
-    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide_path, GFI_MAX_PATH) ||
-        !MultiByteToWideChar(CP_UTF8, 0, mode, -1, wide_mode, 8)) {
-        errno = EINVAL;
-        return NULL;
-    }
-    FILE *file = _wfsopen(wide_path, wide_mode, _SH_DENYNO);
-    if (!file && errno == EACCES) { /* Which is also how Windows refuses a folder. */
-        DWORD kind = GetFileAttributesW(wide_path);
-        if (kind != INVALID_FILE_ATTRIBUTES && (kind & FILE_ATTRIBUTE_DIRECTORY)) {
-            errno = EISDIR;
-        }
-    }
-    return file;
-}
-
-static bool gfi_correct_case(char *path) {
-    (void)path;
-    return false;
-}
-
 static bool gfi_regular_file_size(FILE *file, uint64_t *size) {
     struct _stat64 status = {0};
     bool known = _fstat64(_fileno(file), &status) == 0;
@@ -47,59 +22,6 @@ static bool gfi_regular_file_size(FILE *file, uint64_t *size) {
     return known && (status.st_mode & _S_IFMT) == _S_IFREG;
 }
 #else
-#include <dirent.h>
-
-FILE *gfi_fopen(const char *path, const char *mode) {
-    return fopen(path, mode);
-}
-
-/* Respells `part`, the end of `path`, as an entry of its folder. Of several, the least wins, so
- * that the order of the listing does not matter. */
-static bool gfi_correct_last_part(char *path, char *part) {
-    char wanted[256], candidate[256];
-    size_t length = strlen(part);
-    if (length > sizeof wanted) {
-        return false;
-    }
-    gfi_fold_case(wanted, part, length);
-    char first = *part;
-    *part = '\0';
-    DIR *folder = opendir(*path ? path : ".");
-    *part = first;
-    if (!folder) {
-        return false;
-    }
-    bool found = false;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (strlen(entry->d_name) != length) {
-            continue;
-        }
-        gfi_fold_case(candidate, entry->d_name, length);
-        if (memcmp(candidate, wanted, length) == 0 && (!found || strcmp(entry->d_name, part) < 0)) {
-            memcpy(part, entry->d_name, length);
-            found = true;
-        }
-    }
-    closedir(folder);
-    return found;
-}
-
-static bool gfi_correct_case(char *path) {
-    for (char *part = path; *part; part += strspn(part, "/")) {
-        char *end = part + strcspn(part, "/");
-        char separator = *end;
-        struct stat status;
-        *end = '\0';
-        bool found = end == part || stat(path, &status) == 0 || gfi_correct_last_part(path, part);
-        *end = separator;
-        if (!found) {
-            return false;
-        }
-        part = end;
-    }
-    return true;
-}
-
 static bool gfi_regular_file_size(FILE *file, uint64_t *size) {
     struct stat status = {0};
     bool known = fstat(fileno(file), &status) == 0;
@@ -112,11 +34,12 @@ static bool gfi_is_missing(void) {
     return errno == ENOENT || errno == ENOTDIR || errno == EISDIR || errno == ENAMETOOLONG;
 }
 
-GfResult gfi_file_open(char *path, FILE **file, uint64_t *size) {
+GfResult gfi_file_open(GfiFolders *folders, char path[GFI_MAX_PATH], FILE **file, uint64_t *size) {
     *file = gfi_fopen(path, "rb");
     if (!*file && gfi_is_missing()) {
-        if (!gfi_correct_case(path)) {
-            return GF_ERR_NOT_FOUND;
+        GfResult result = gfi_folders_respell(folders, path);
+        if (result != GF_OK) {
+            return result;
         }
         *file = gfi_fopen(path, "rb");
     }

@@ -3,9 +3,7 @@
 #ifndef GF_FILE_H
 #define GF_FILE_H
 
-#include <stdio.h>
-
-#include "gf_core.h"
+#include "gf_folders.h"
 
 GFI_BEGIN_C
 
@@ -18,19 +16,16 @@ typedef struct GfFiles {
     GfResult (*read)(void *user, void *file, uint64_t offset, void *buffer, size_t size);
     /** Follows every successful open. May be NULL. */
     void (*close)(void *user, void *file);
+    /** Passed to all three. */
     void *user;
 } GfFiles;
 
-/* ---- Internal from here on. Any thread may call these. ---- */
-
-enum { GFI_MAX_PATH = 2048 };
-
-/* fopen for a UTF-8 path. */
-FILE *gfi_fopen(const char *path, const char *mode);
+/* ---- Internal from here on. ---- */
 
 /* Opens a regular file for unbuffered reading. If nothing has exactly that path, it looks for one
- * that differs only in case, and corrects `path`. GF_ERR_IO leaves the cause in errno. */
-GfResult gfi_file_open(char *path, FILE **file, uint64_t *size);
+ * that differs only in case or Unicode form, and corrects `path`. GF_ERR_IO leaves the cause in
+ * errno. */
+GfResult gfi_file_open(GfiFolders *folders, char path[GFI_MAX_PATH], FILE **file, uint64_t *size);
 
 GFI_END_C
 

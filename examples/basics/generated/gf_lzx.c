@@ -1,4 +1,8 @@
 /* gf_lzx.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 /* The output is its own window: a match copies from what was decoded before it. Functions that
  * return a string return the cause of a failure, or NULL. */
 #include "gf_lzx.h"

@@ -1,4 +1,8 @@
 /* gf_manifest.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #include "gf_manifest.h"
 
 #include <ctype.h>
@@ -6,6 +10,7 @@
 #include <stdlib.h>
 
 #include "gf_builtins.h"
+#include "gf_type_name.h"
 
 enum {
     GFI_SMALLEST_ENTRY = 5,
@@ -50,6 +55,7 @@ void gfi_manifest_read(GfReader *reader) {
             entry->name = name;
             entry->external = strcmp(name, GFI_XNA_READER "ExternalReferenceReader") == 0;
             reader->has_external_reader_ |= entry->external;
+            reader->has_string_reader_ |= strcmp(name, gfi_type_string.readers) == 0;
             reader->manifest_count_++;
         }
     }
@@ -71,6 +77,36 @@ GfiManifestEntry *gfi_manifest_select(GfReader *reader, const char *field) {
 }
 
 /* ---- Collections, put together from the types of their items. ---- */
+
+/* Lays the type out as generated code would. It has no readers. */
+static GfiType *gfi_make_collection(GfReader *reader, GfiArena *arena, GfAnyKind kind,
+                                    const GfiType *key, const GfiType *item, const char *field) {
+    static const char *const words[] = {"list", "array", "map", "optional", "multi_array"};
+    size_t name_size =
+        sizeof "multi_array<, >" + (key ? strlen(key->name) : 0) + strlen(item->name);
+    GfiType *type =
+        gfi_reader_take(reader, arena, 0, 1, sizeof *type + name_size, _Alignof(GfiType), field);
+    if (!type) {
+        return NULL;
+    }
+    char *name = (char *)(type + 1);
+    snprintf(name, name_size, "%s<%s%s%s>", words[kind - GF_ANY_LIST], key ? key->name : "",
+             key ? ", " : "", item->name);
+    bool optional = kind == GF_ANY_OPTIONAL;
+    size_t view_size = kind == GF_ANY_MULTI_ARRAY ? sizeof(GfiMultiArray) : sizeof(GfiItems);
+    GfiPairLayout layout = gfi_item_layout(kind, key, item);
+    *type = (GfiType){
+        .name = name,
+        .kind = kind,
+        .storage = optional ? GFI_VALUE : GFI_VIEW,
+        .size = optional ? layout.size : view_size,
+        .align = optional ? layout.align : _Alignof(GfiItems),
+        .min_bytes = 1,
+        .key = key,
+        .item = item,
+    };
+    return type;
+}
 
 static bool gfi_manifest_skip(GfiManifestSpan *span, const char *prefix) {
     size_t length = strlen(prefix);
@@ -148,15 +184,15 @@ static GfiType *gfi_find_collection(GfiManifestSearch *search, GfiManifestSpan n
 }
 
 static const GfiType *gfi_find_data_type(GfiManifestSearch *search, GfiManifestSpan name) {
-    const GfContent *content = search->reader->content_;
+    const GfiRules *rules = search->reader->parse_->rules;
     for (const GfiType *const *type = gfi_builtin_types; *type; type++) {
         if (gfi_name_matches((*type)->dotnet, name.text, name.length)) {
             return *type;
         }
     }
-    for (size_t i = 0; i < content->schema_count_; i++) {
-        for (size_t k = 0; k < content->schemas_[i]->reader_count; k++) {
-            const GfiType *type = content->schemas_[i]->readers[k].type;
+    for (size_t i = 0; i < rules->schema_count; i++) {
+        for (size_t k = 0; k < rules->schemas[i]->reader_count; k++) {
+            const GfiType *type = rules->schemas[i]->readers[k].type;
             if (gfi_name_matches(type->dotnet, name.text, name.length)) {
                 return type;
             }
@@ -172,41 +208,125 @@ static int gfi_compare_reader(const void *name, const void *reader) {
     return strcmp(name, ((const GfiSchemaReader *)reader)->name);
 }
 
-/* The first schema with a `wanted` by that name wins, then a built-in type. */
-static const GfiType *gfi_find_reader(GfiManifestSearch *search, const char *name,
-                                      const GfiType *wanted) {
-    const GfContent *content = search->reader->content_;
+static const GfiType *gfi_listed_reader(const GfiSchema *schema, const char *name) {
+    const GfiSchemaReader *found = schema->reader_count
+                                       ? bsearch(name, schema->readers, schema->reader_count,
+                                                 sizeof *schema->readers, gfi_compare_reader)
+                                       : NULL;
+    return found ? found->type : NULL;
+}
+
+/* A built-in type, or a collection of known types. */
+static const GfiType *gfi_unlisted_reader(GfiManifestSearch *search, const char *name) {
     size_t length = strlen(name);
-    const GfiType *other = NULL;
-    for (size_t i = 0; i < content->schema_count_; i++) {
-        const GfiSchema *schema = content->schemas_[i];
-        const GfiSchemaReader *found = schema->reader_count
-                                           ? bsearch(name, schema->readers, schema->reader_count,
-                                                     sizeof *schema->readers, gfi_compare_reader)
-                                           : NULL;
-        if (found && (!wanted || gfi_type_is(found->type, wanted))) {
-            return found->type;
-        }
-        other = found ? found->type : other;
-    }
     for (const GfiType *const *type = gfi_builtin_types; *type; type++) {
         if (gfi_name_matches((*type)->readers, name, length)) {
             return *type;
         }
     }
     if (strncmp(name, GFI_XNA_READER, strlen(GFI_XNA_READER)) != 0) {
-        return other;
+        return NULL;
     }
     GfiType *made = gfi_find_collection(search, (GfiManifestSpan){name, length});
     char *readers =
         made ? gfi_reader_take(search->reader, search->arena, 0, 1, length + 1, 1, search->field)
              : NULL;
     if (!readers) {
-        return other;
+        return NULL;
     }
     made->readers = memcpy(readers, name, length + 1);
     return made;
 }
+
+/* The first schema with a `wanted` by that name wins. Any other type is for the message. */
+static const GfiType *gfi_find_wanted(GfiManifestSearch *search, const char *name,
+                                      const GfiType *wanted) {
+    const GfiRules *rules = search->reader->parse_->rules;
+    const GfiType *other = NULL;
+    for (size_t i = 0; i < rules->schema_count; i++) {
+        const GfiType *found = gfi_listed_reader(rules->schemas[i], name);
+        if (found && gfi_type_is(found, wanted)) {
+            return found;
+        }
+        other = found ? found : other;
+    }
+    const GfiType *unlisted = gfi_unlisted_reader(search, name);
+    return unlisted ? unlisted : other;
+}
+
+/* ---- Choosing, where no type is wanted and a name may fit several. ---- */
+
+/* Keeps the candidate with the number `choice`, or else the last. */
+typedef struct GfiChooser {
+    size_t choice, count;
+    const GfiType *type;
+} GfiChooser;
+
+/* How a lookalike fits a reader's name. */
+typedef enum GfiFit { GFI_FIT_EXACT, GFI_FIT_NAMESAKE, GFI_FIT_WILDCARD } GfiFit;
+
+static void gfi_offer(GfiChooser *chooser, const GfiType *type) {
+    if (type && chooser->count++ <= chooser->choice) {
+        chooser->type = type;
+    }
+}
+
+/* Whether a word of the schema's spelling, as Stat in list<Stat>, ends a type name in `name`. */
+static bool gfi_is_namesake(const char *spelling, const char *name) {
+    for (size_t length; *spelling; spelling += length ? length : 1) {
+        length = strcspn(spelling, "<>[], ");
+        for (const char *at = name; length > 0 && (at = strpbrk(at, ".+[")) != NULL;) {
+            if (strncmp(++at, spelling, length) == 0 && strchr("[]", at[length])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void gfi_offer_lookalikes(GfiChooser *chooser, const GfiRules *rules, const char *name,
+                                 GfiFit fit) {
+    for (size_t i = 0; i < rules->schema_count; i++) {
+        for (size_t k = 0; k < rules->schemas[i]->lookalike_count; k++) {
+            const GfiType *type = rules->schemas[i]->lookalikes[k];
+            if (gfi_name_matches(type->readers, name, strlen(name)) &&
+                fit == (!strchr(type->readers, '*')         ? GFI_FIT_EXACT
+                        : gfi_is_namesake(type->name, name) ? GFI_FIT_NAMESAKE
+                                                            : GFI_FIT_WILDCARD)) {
+                gfi_offer(chooser, type);
+            }
+        }
+    }
+}
+
+/* An `is` entry describes a file's root. So a lookalike comes before the plain meaning of the name
+ * there, and after it in an `any`. */
+static const GfiType *gfi_choose_type(GfiManifestSearch *search, const char *name, bool is_root) {
+    GfReader *reader = search->reader;
+    const GfiRules *rules = reader->parse_->rules;
+    GfiChooser chooser = {.choice = reader->choice_};
+    for (size_t i = 0; i < rules->schema_count; i++) {
+        gfi_offer(&chooser, gfi_listed_reader(rules->schemas[i], name));
+    }
+    const GfiType *unlisted = chooser.count ? NULL : gfi_unlisted_reader(search, name);
+    gfi_offer(&chooser, is_root ? NULL : unlisted);
+    gfi_offer_lookalikes(&chooser, rules, name, GFI_FIT_EXACT);
+    size_t choices = chooser.count;
+    if (is_root) {
+        gfi_offer(&chooser, unlisted);
+        choices = chooser.count;
+        /* A wildcard fits too much to be tried on a name that is known. */
+        chooser.choice = choices && chooser.choice >= choices ? choices - 1 : chooser.choice;
+        gfi_offer_lookalikes(&chooser, rules, name, GFI_FIT_NAMESAKE);
+        gfi_offer_lookalikes(&chooser, rules, name, GFI_FIT_WILDCARD);
+        choices = choices ? choices : chooser.count;
+        reader->parse_->guessed = chooser.count > 1;
+    }
+    reader->has_next_choice_ |= reader->choice_ + 1 < choices;
+    return chooser.type;
+}
+
+/* ---- Saying what the schema lacks. ---- */
 
 /* The last identifier before any generic arguments, without "Reader". */
 static GfiManifestSpan gfi_short_name(GfiManifestSpan name) {
@@ -281,6 +401,8 @@ GFI_NOINLINE static void gfi_manifest_refuse(const GfiManifestSearch *search, co
                        wanted ? " in place of " : "", wanted ? wanted->name : "", entry);
 }
 
+/* ---- Entries. ---- */
+
 static bool gfi_manifest_reads(GfiManifestEntry *entry, const GfiType *type) {
     if (entry->wanted == type) {
         return entry->type == type;
@@ -293,7 +415,7 @@ static bool gfi_manifest_reads(GfiManifestEntry *entry, const GfiType *type) {
 }
 
 const GfiType *gfi_manifest_type(GfReader *reader, const uint8_t *at, GfiManifestEntry *entry,
-                                 const GfiType *wanted, GfiArena *arena, const char *field) {
+                                 const GfiType *wanted, bool is_root, const char *field) {
     if (wanted ? entry->wanted == wanted || gfi_manifest_reads(entry, wanted)
                : entry->any_type != NULL) {
         return wanted ? entry->type : entry->any_type;
@@ -301,16 +423,18 @@ const GfiType *gfi_manifest_type(GfReader *reader, const uint8_t *at, GfiManifes
     if (wanted && gfi_type_is(entry->type, wanted)) {
         return entry->type;
     }
+    GfiArena *arena = is_root ? reader->parse_->root_arena : reader->parse_->arena;
     GfiManifestSearch search = {.reader = reader, .arena = arena, .field = field};
-    const GfiType *type = gfi_find_reader(&search, entry->name, wanted);
+    const GfiType *type = wanted ? gfi_find_wanted(&search, entry->name, wanted)
+                                 : gfi_choose_type(&search, entry->name, is_root);
     if (!type || (wanted && !gfi_type_is(type, wanted))) {
         gfi_manifest_refuse(&search, at, entry->name, type, wanted);
         return NULL;
     }
-    if (!wanted) {
+    if (!wanted && !is_root) {
         return entry->any_type = type;
     }
-    entry->wanted = wanted;
+    entry->wanted = wanted ? wanted : type;
     return entry->type = type;
 }
 

@@ -4,7 +4,7 @@
 #ifndef GF_MANIFEST_H
 #define GF_MANIFEST_H
 
-#include "gf_reader.h"
+#include "gf_read_values.h"
 
 GFI_BEGIN_C
 
@@ -23,10 +23,9 @@ void gfi_manifest_read(GfReader *reader);
 /* Reads an index. Returns NULL for null or a failure. */
 GfiManifestEntry *gfi_manifest_select(GfReader *reader, const char *field);
 
-/* Returns the entry's type, which is a `wanted` unless that is NULL; or fails at `at`. The type of
- * a collection that no schema lists is made in `arena`. */
+/* Returns the entry's type, which is a `wanted` unless that is NULL; or fails at `at`. */
 const GfiType *gfi_manifest_type(GfReader *reader, const uint8_t *at, GfiManifestEntry *entry,
-                                 const GfiType *wanted, GfiArena *arena, const char *field);
+                                 const GfiType *wanted, bool is_root, const char *field);
 
 /* Fails at `at` unless the entry is a reader of exactly `type`. */
 bool gfi_manifest_is(GfReader *reader, const uint8_t *at, GfiManifestEntry *entry,

@@ -1,175 +1,43 @@
 /* gf_parse.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #include "gf_parse.h"
 
 #include "gf_manifest.h"
-#include "gf_resources.h"
+#include "gf_reader.h"
 
-enum { GFI_FREE_ITEMS = 65536, GFI_LONGEST_CAUSE = 640 };
+enum { GFI_FREE_ITEMS = 65536 };
 
-static const GfAny gfi_parse_null_any = {NULL, NULL};
-
-static void *gfi_new_object(GfReader *reader, GfiArena *arena, const GfiType *type,
-                            const char *field) {
-    size_t align = type->align > _Alignof(GfiType *) ? type->align : _Alignof(GfiType *);
-    const GfiType **object =
-        gfi_reader_take(reader, arena, sizeof(GfiType *), 1, type->size, align, field);
-    if (!object) {
-        return NULL;
-    }
-    object[-1] = type;
-    return memset(object, 0, type->size);
-}
-
-void *gfi_reader_new(GfReader *reader, const GfiType *type, const char *field) {
-    return gfi_new_object(reader, &reader->asset_->body.arena, type, field);
-}
-
-void *gfi_read_new(GfReader *reader, const GfiType *type, const char *field) {
-    gfi_reader_enter(reader, field);
-    void *object = gfi_reader_new(reader, type, field);
-    if (object) {
-        gfi_read_value(reader, type, object, field);
-    }
-    gfi_reader_leave(reader);
-    return gf_reader_ok(reader) ? object : NULL;
-}
-
-/* ---- External references. ---- */
-
-bool gfi_reader_name(GfReader *reader, const uint8_t *at, GfString text, GfiAssetName *name,
-                     const char *field) {
-    const char *fault = gfi_asset_name(name, reader->name_, text.data, text.size);
-    if (fault) {
-        gfi_reader_fail_at(reader, at, GF_ERR_BAD_NAME, field, "'%.*s' is no asset name: %s",
-                           text.size < 200 ? (int)text.size : 200, text.data ? text.data : "",
-                           fault);
-    }
-    return !fault;
-}
-
-static void gfi_fail_with_cause(GfReader *reader, const uint8_t *at, const char *field) {
-    const GfError *error = &reader->content_->error_;
-    size_t length = strlen(error->message);
-    /* The first cause comes last, so a long chain loses its middle. */
-    size_t skip = length > GFI_LONGEST_CAUSE ? length - GFI_LONGEST_CAUSE : 0;
-    gfi_reader_fail_at(reader, at, error->code, field, "needs %s%s", skip ? "..." : "",
-                       error->message + skip);
-}
-
-GFI_NOINLINE static GfAny gfi_read_external(GfReader *reader, const GfiType *wanted,
-                                            const char *field) {
-    const uint8_t *at = reader->at_;
-    GfString text = gfi_read_text(reader, field);
-    GfiAssetName name;
-    if (text.size == 0 || !gfi_reader_name(reader, at, text, &name, field)) {
-        return gfi_parse_null_any;
-    }
-    if (reader->missing_ && !gfi_asset_find(reader->content_, &name)) {
-        reader->missing_->count++;
-        reader->missing_->add(reader->missing_->user, &name, wanted);
-        return gfi_parse_null_any;
-    }
-    GfiDependency *link = gf_reader_alloc(reader, 1, sizeof *link, _Alignof(GfiDependency), field);
-    if (!link) {
-        return gfi_parse_null_any;
-    }
-    link->asset = gfi_asset_parse(reader->content_, &name, wanted, NULL, NULL);
-    if (!link->asset) {
-        gfi_fail_with_cause(reader, at, field);
-        return gfi_parse_null_any;
-    }
-    link->next = reader->asset_->body.dependencies;
-    reader->asset_->body.dependencies = link;
-    return link->asset->root;
-}
-
-/* ---- Objects after an index. ---- */
-
-static GfAny gfi_read_indexed(GfReader *reader, const GfiType *wanted, const char *field) {
-    const uint8_t *at = reader->at_;
-    GfiManifestEntry *entry = gfi_manifest_select(reader, field);
-    if (!entry) {
-        return gfi_parse_null_any;
-    }
-    if (entry->external) {
-        return gfi_read_external(reader, wanted, field);
-    }
-    const GfiType *type =
-        gfi_manifest_type(reader, at, entry, wanted, &reader->asset_->body.arena, field);
-    return type ? gfi_object_any(gfi_read_new(reader, type, field)) : gfi_parse_null_any;
-}
-
-GfAny gf_read_any(GfReader *reader, const char *field) {
-    return gfi_read_indexed(reader, NULL, field);
-}
-
-GfAny gf_read_asset(GfReader *reader, const char *field) {
-    return gfi_read_external(reader, NULL, field);
-}
-
-const char *gf_read_index(GfReader *reader, const char *field) {
-    const GfiManifestEntry *entry = gfi_manifest_select(reader, field);
-    return entry ? entry->name : NULL;
-}
-
-bool gfi_read_index_of(GfReader *reader, const GfiType *type, const char *field) {
-    const uint8_t *at = reader->at_;
-    GfiManifestEntry *entry = gfi_manifest_select(reader, field);
-    return entry && gfi_manifest_is(reader, at, entry, type, field);
-}
-
-GfString gfi_read_string_object(GfReader *reader, const char *field) {
-    bool present = gfi_read_index_of(reader, &gfi_type_string, field);
-    return present ? gf_read_string(reader, field) : (GfString){NULL, 0};
-}
-
-void *gfi_read_object(GfReader *reader, const GfiType *type, const char *field) {
-    return gfi_read_indexed(reader, type, field).value_;
-}
-
-void *gfi_read_asset(GfReader *reader, const GfiType *type, const char *field) {
-    return gfi_read_external(reader, type, field).value_;
-}
-
-void *gfi_read_asset_member(GfReader *reader, const GfiType *type, const char *field) {
-    return reader->has_external_reader_ ? gfi_read_object(reader, type, field)
-                                        : gfi_read_asset(reader, type, field);
-}
-
-GfAny gfi_read_any_asset_member(GfReader *reader, const char *field) {
-    return reader->has_external_reader_ ? gf_read_any(reader, field) : gf_read_asset(reader, field);
-}
-
-/* ---- A whole payload. ---- */
-
-static void gfi_read_root(GfReader *reader, const GfiType *wanted) {
+static void gfi_read_root(GfReader *reader) {
     static const char field[] = "the root";
-    GfiAsset *asset = reader->asset_;
+    GfiParse *parse = reader->parse_;
     const uint8_t *at = reader->at_;
     GfiManifestEntry *entry = gfi_manifest_select(reader, field);
     if (!entry) {
         gfi_reader_fail_at(reader, at, GF_ERR_NULL_ASSET, field, "the file holds null");
         return;
     }
-    if (asset->root.type_) {
-        gfi_manifest_is(reader, at, entry, asset->root.type_, field);
+    if (parse->root.type_) {
+        gfi_manifest_is(reader, at, entry, parse->root.type_, field);
     } else {
-        const GfiType *type = gfi_manifest_type(reader, at, entry, wanted, &asset->shell, field);
-        asset->root =
-            gfi_object_any(type ? gfi_new_object(reader, &asset->shell, type, field) : NULL);
+        const GfiType *type = gfi_manifest_type(reader, at, entry, parse->wanted, true, field);
+        parse->root =
+            gfi_object_any(type ? gfi_new_object(reader, parse->root_arena, type, field) : NULL);
     }
     if (gf_reader_ok(reader)) {
-        gfi_read_value(reader, asset->root.type_, asset->root.value_, asset->root.type_->name);
+        gfi_read_value(reader, parse->root.type_, parse->root.value_, parse->root.type_->name);
     }
 }
 
-static void gfi_read_resources(GfReader *reader, const GfiType *wanted) {
+static void gfi_read_resources(GfReader *reader) {
     reader->resources_ = reader->resource_ = gfi_reader_scratch(
         reader, reader->shared_count_ + 1, sizeof(GfiResource), "the shared resources");
     if (!reader->resources_) {
         return;
     }
-    gfi_read_root(reader, wanted);
+    gfi_read_root(reader);
     for (size_t i = 1; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
         GfiResource *resource = reader->resource_ = &reader->resources_[i];
         resource->value = gfi_read_indexed(reader, resource->wanted,
@@ -177,65 +45,78 @@ static void gfi_read_resources(GfReader *reader, const GfiType *wanted) {
     }
     /* No object carries its length, so this is the only sign of a schema that lacks a field. */
     if (reader->at_ != reader->end_ && gfi_manifest_used_schema(reader)) {
-        gf_reader_fail(reader, GF_ERR_CORRUPT, reader->asset_->root.type_->name,
+        gf_reader_fail(reader, GF_ERR_CORRUPT, reader->parse_->root.type_->name,
                        "%zu bytes are left over; do the schema's fields match the file's?",
-                       (size_t)(reader->end_ - reader->at_));
+                       gf_reader_remaining(reader));
     }
 }
 
-static void gfi_parse_begin(GfReader *reader, GfContent *content, const char *name,
-                            GfiPayload *payload) {
-    size_t size = payload->header.payload_size;
+static void gfi_parse_begin(GfReader *reader, GfiParse *parse) {
+    size_t size = parse->payload->header.payload_size;
     *reader = (GfReader){
-        .at_ = payload->data,
-        .end_ = payload->data + size,
-        .content_ = content,
-        .name_ = name,
-        .payload_ = payload,
-        .depth_ = content->reader_ ? content->reader_->depth_ : 0,
-        .file_depth_ = content->reader_ ? content->reader_->file_depth_ + 1 : 1,
-        .memory_ = content->max_asset_memory_,
+        .at_ = parse->payload->data,
+        .end_ = parse->payload->data + size,
+        .parse_ = parse,
+        .depth_ = parse->depth,
+        .memory_ = parse->rules->max_asset_memory,
         .unclaimed_ = size,
         .free_items_ = size + GFI_FREE_ITEMS,
     };
 }
 
-GfResult gfi_parse(GfContent *content, GfiAsset *asset, const GfiType *wanted, GfiPayload *payload,
-                   GfiMissing *missing) {
-    GfReader reader, *outer = content->reader_;
-    gfi_parse_begin(&reader, content, asset->path, payload);
-    reader.asset_ = asset;
-    reader.missing_ = missing;
-    content->reader_ = &reader;
-    if (reader.file_depth_ > content->max_file_depth_) {
-        gf_reader_fail(&reader, GF_ERR_LIMIT, "the root",
-                       "files refer to files deeper than max_file_depth, %zu",
-                       content->max_file_depth_);
-    }
+/* Sets `*may_retry` if the parse failed, and the next choice of types might not. It might also
+ * load other assets anew, which along a chain of files would take exponential time. */
+static GfResult gfi_parse_with(GfiParse *parse, size_t choice, bool *may_retry) {
+    GfReader reader;
+    gfi_parse_begin(&reader, parse);
+    reader.choice_ = choice;
     gfi_manifest_read(&reader);
-    gfi_read_resources(&reader, wanted);
-    if (gfi_reader_is_waiting(&reader) && gf_reader_ok(&reader)) {
+    gfi_read_resources(&reader);
+    if (!parse->waiting) {
+        gfi_resources_finish(&reader);
+    }
+    if (parse->waiting || !gf_reader_ok(&reader) || parse->is_trial) {
         gfi_reader_restore(&reader);
-        reader.result_ = gfi_asset_fail(content, GF_ERR_NOT_FOUND, asset->path,
-                                        "it refers to assets that are not loaded");
-    } else if (missing) {
-        missing->count = 0;
     }
-    gfi_resources_finish(&reader);
-    /* Unload hooks may look at pixels, also while a failed load is undone. */
-    if (reader.borrowed_ && (gf_reader_ok(&reader) || asset->body.unload_calls)) {
-        asset->body.payload = *payload;
-        payload->data = NULL;
-    }
-    content->reader_ = outer;
-    gfi_arena_destroy(&reader.scratch_, &content->source_.host);
+    gfi_arena_destroy(&reader.scratch_, parse->host);
+    *may_retry = reader.has_next_choice_ && !reader.referred_ && !gf_reader_ok(&reader) &&
+                 reader.result_ != GF_ERR_OUT_OF_MEMORY;
     return reader.result_;
 }
 
-GfResult gfi_inspect(GfContent *content, const char *name, GfiPayload *payload,
-                     void (*visit)(const GfXnbInfo *info, void *user), void *user) {
+/* If no other choice fits either, the first one's failure is the one to hear of. */
+GFI_NOINLINE static GfResult gfi_parse_again(GfiParse *parse, GfAny given_root) {
+    GfError first = *parse->error;
+    GfResult result = first.code;
+    bool may_retry = true;
+    for (size_t choice = 1; may_retry; choice++) {
+        gfi_arena_destroy(parse->arena, parse->host);
+        *parse->arena = (GfiArena){0};
+        parse->borrowed = false;
+        parse->root = given_root;
+        if (given_root.type_) {
+            memset(given_root.value_, 0, given_root.type_->size);
+        }
+        result = gfi_parse_with(parse, choice, &may_retry);
+    }
+    if (result == GF_OK || result == GF_ERR_OUT_OF_MEMORY) {
+        return result;
+    }
+    *parse->error = first;
+    return first.code;
+}
+
+GfResult gfi_parse(GfiParse *parse) {
+    GfAny given_root = parse->root;
+    bool may_retry;
+    GfResult result = gfi_parse_with(parse, 0, &may_retry);
+    return may_retry ? gfi_parse_again(parse, given_root) : result;
+}
+
+GfResult gfi_inspect(GfiParse *parse, void (*visit)(const GfXnbInfo *info, void *user),
+                     void *user) {
     GfReader reader;
-    gfi_parse_begin(&reader, content, name, payload);
+    gfi_parse_begin(&reader, parse);
     gfi_manifest_read(&reader);
     const GfiManifestEntry *root = gfi_manifest_select(&reader, "the root");
     size_t count = reader.manifest_count_;
@@ -249,10 +130,10 @@ GfResult gfi_inspect(GfContent *content, const char *name, GfiPayload *payload,
         }
     }
     if (gf_reader_ok(&reader)) {
-        GfXnbInfo info = {payload->header, readers, count, reader.shared_count_,
+        GfXnbInfo info = {parse->payload->header, readers, count, reader.shared_count_,
                           root ? &readers[root - reader.manifest_] : NULL};
         visit(&info, user);
     }
-    gfi_arena_destroy(&reader.scratch_, &content->source_.host);
+    gfi_arena_destroy(&reader.scratch_, parse->host);
     return reader.result_;
 }

@@ -1,327 +1,273 @@
 /* gf_queue.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #include "gf_queue.h"
 
 #include <string.h>
 
-/* A node is dropped when it empties and never merged, so the height is bounded by the additions
- * made: each level takes FANOUT / 2 times as many as the one below. */
-enum { GFI_QUEUE_FANOUT = 32, GFI_MAX_LEVELS = 18 };
+enum {
+    GFI_QUEUE_FEW = 32,       /* Up to this many are sorted by insertion. */
+    GFI_QUEUE_DIGIT_BITS = 9, /* A radix pass writes to at most 2^9 places at once. */
+    GFI_QUEUE_SLACK = 64      /* Stale entries that are never worth a compaction. */
+};
 
-/* Keys ascend, and unused ones are INT32_MAX. In a leaf a value is the last item with that
- * priority; above, it is a child, and the key is the highest priority in that child. */
-typedef struct GfiQueueNode {
-    int32_t keys[GFI_QUEUE_FANOUT];
-    size_t count;
-    void *values[GFI_QUEUE_FANOUT];
-} GfiNode;
-
-/* The way from a leaf, at level 0, up to the root. */
-typedef struct GfiQueuePath {
-    GfiNode *nodes[GFI_MAX_LEVELS];
-    size_t slots[GFI_MAX_LEVELS];
-} GfiQueuePath;
-
-/* The slot of the first key that is not below `priority`. It has no branch, and is vectorised. */
-GFI_INLINE size_t gfi_queue_rank(const GfiNode *node, int32_t priority) {
-    enum { GFI_QUEUE_QUARTER = GFI_QUEUE_FANOUT / 4 };
-    const int32_t *keys = node->keys;
-    size_t quarters = (size_t)(keys[GFI_QUEUE_QUARTER - 1] < priority) +
-                      (keys[2 * GFI_QUEUE_QUARTER - 1] < priority) +
-                      (keys[3 * GFI_QUEUE_QUARTER - 1] < priority);
-    keys += quarters * GFI_QUEUE_QUARTER;
-    uint32_t below = 0;
-#if defined(__aarch64__) && defined(__GNUC__) && !defined(__clang__)
-#pragma GCC unroll 1 /* Once this is unrolled, GCC 12 at -O3 gives the sum the wrong sign. */
-#endif
-    for (size_t slot = 0; slot < GFI_QUEUE_QUARTER; slot++) {
-        below += keys[slot] < priority;
-    }
-    return quarters * GFI_QUEUE_QUARTER + below;
+static size_t gfi_queue_room(size_t tasks) {
+    return GFI_QUEUE_ROOM_PER_TASK * tasks;
 }
 
-GFI_INLINE void gfi_prefetch_node(const GfiNode *node) {
-    for (size_t at = 0; at < sizeof *node; at += 64) {
-        GFI_PREFETCH((const char *)node + at);
-    }
-}
-
-GFI_INLINE void gfi_queue_descend(const GfiQueue *queue, int32_t priority, GfiQueuePath *path) {
-    GfiNode *node = queue->root;
-    for (size_t level = queue->height; level > 0; level--) {
-        size_t slot = gfi_queue_rank(node, priority);
-        slot -= slot == node->count;
-        path->nodes[level] = node;
-        path->slots[level] = slot;
-        node = node->values[slot];
-    }
-    if (queue->height) {
-        gfi_prefetch_node(node);
-    }
-    path->nodes[0] = node;
-    path->slots[0] = gfi_queue_rank(node, priority);
-}
-
-static int32_t gfi_queue_highest(const GfiNode *node) {
-    return node->keys[node->count - 1];
-}
-
-static void gfi_queue_shorten(GfiNode *node, size_t count) {
-    for (size_t slot = count; slot < GFI_QUEUE_FANOUT; slot++) {
-        node->keys[slot] = INT32_MAX;
-    }
-    node->count = count;
-}
-
-static void gfi_keep_spare(GfiQueue *queue, GfiNode *node) {
-    node->values[0] = queue->spare_nodes;
-    queue->spare_nodes = node;
-    queue->spare_count++;
-}
-
-static GfiNode *gfi_take_spare(GfiQueue *queue) {
-    GfiNode *node = queue->spare_nodes;
-    queue->spare_nodes = node->values[0];
-    queue->spare_count--;
-    gfi_queue_shorten(node, 0);
-    return node;
-}
-
-static bool gfi_reserve_spares(GfiQueue *queue, const GfiHost *host, size_t count) {
-    while (queue->spare_count < count) {
-        GfiNode *node = gfi_alloc(host, sizeof *node, _Alignof(GfiNode));
-        if (!node) {
-            return false;
-        }
-        gfi_keep_spare(queue, node);
-    }
-    return true;
-}
-
-static void gfi_queue_put(GfiNode *node, size_t slot, int32_t key, void *value) {
-    size_t after = node->count++ - slot;
-    memmove(&node->keys[slot + 1], &node->keys[slot], after * sizeof *node->keys);
-    memmove(&node->values[slot + 1], &node->values[slot], after * sizeof *node->values);
-    node->keys[slot] = key;
-    node->values[slot] = value;
-}
-
-static void gfi_queue_cut(GfiNode *node, size_t slot) {
-    size_t after = --node->count - slot;
-    if (after) {
-        memmove(&node->keys[slot], &node->keys[slot + 1], after * sizeof *node->keys);
-        memmove(&node->values[slot], &node->values[slot + 1], after * sizeof *node->values);
-    }
-    node->keys[node->count] = INT32_MAX;
-}
-
-/* Puts an entry into a full node, and returns the new node that takes its upper half. */
-static GfiNode *gfi_queue_split(GfiQueue *queue, GfiNode *node, size_t slot, int32_t key,
-                                void *value) {
-    enum { GFI_QUEUE_HALF = GFI_QUEUE_FANOUT / 2 };
-    GfiNode *upper = gfi_take_spare(queue);
-    memcpy(upper->keys, &node->keys[GFI_QUEUE_HALF], GFI_QUEUE_HALF * sizeof *node->keys);
-    memcpy(upper->values, &node->values[GFI_QUEUE_HALF], GFI_QUEUE_HALF * sizeof *node->values);
-    upper->count = GFI_QUEUE_HALF;
-    gfi_queue_shorten(node, GFI_QUEUE_HALF);
-    gfi_queue_put(slot > GFI_QUEUE_HALF ? upper : node,
-                  slot > GFI_QUEUE_HALF ? slot - GFI_QUEUE_HALF : slot, key, value);
-    return upper;
-}
-
-static void gfi_refresh_keys_above(const GfiQueue *queue, const GfiQueuePath *path, size_t level) {
-    GFI_ASSUME(queue->height < GFI_MAX_LEVELS);
-    for (; level < queue->height; level++) {
-        path->nodes[level + 1]->keys[path->slots[level + 1]] =
-            gfi_queue_highest(path->nodes[level]);
-    }
-}
-
-static bool gfi_add_priority(GfiQueue *queue, const GfiHost *host, const GfiQueuePath *path,
-                             int32_t key, void *value) {
-    size_t slot = path->slots[0];
-    size_t level = 0;
-    if (path->nodes[0]->count == GFI_QUEUE_FANOUT &&
-        !gfi_reserve_spares(queue, host, queue->height + 2)) {
-        return false;
-    }
-    for (; path->nodes[level]->count == GFI_QUEUE_FANOUT; level++) {
-        GfiNode *lower = path->nodes[level];
-        GfiNode *upper = gfi_queue_split(queue, lower, slot, key, value);
-        if (level == queue->height) {
-            queue->root = gfi_take_spare(queue);
-            queue->height++;
-            gfi_queue_put(queue->root, 0, gfi_queue_highest(lower), lower);
-            gfi_queue_put(queue->root, 1, gfi_queue_highest(upper), upper);
-            return true;
-        }
-        path->nodes[level + 1]->keys[path->slots[level + 1]] = gfi_queue_highest(lower);
-        slot = path->slots[level + 1] + 1;
-        key = gfi_queue_highest(upper);
-        value = upper;
-    }
-    gfi_queue_put(path->nodes[level], slot, key, value);
-    gfi_refresh_keys_above(queue, path, level);
-    return true;
-}
-
-bool gfi_queue_init(GfiQueue *queue, const GfiHost *host, size_t priorities) {
-    /* Nodes start half full, and a split may need one on each level. */
-    size_t nodes = priorities <= GFI_QUEUE_FANOUT ? 1 : priorities / (GFI_QUEUE_FANOUT / 2 - 1) + 4;
-    if (!gfi_reserve_spares(queue, host, nodes)) {
-        return false;
-    }
-    queue->root = gfi_take_spare(queue);
-    queue->shape = 1;
-    return true;
-}
-
-static GfiQueueLane *gfi_lane_of(GfiQueue *queue, int32_t priority) {
-    return &queue->lanes[(uint32_t)priority % GFI_QUEUE_LANES];
-}
-
-GFI_INLINE void gfi_join_lane(GfiQueueLane *lane, GfiQueueItem *item, int32_t priority) {
-    GfiQueueItem **oldest = &lane->latest[lane->arrivals++ % GFI_QUEUE_LOOKAHEAD];
-    if (*oldest) {
-        (*oldest)->ahead = item;
-    }
-    *oldest = item;
-    item->ahead = NULL;
-    item->priority = priority;
-    item->is_last = true;
-}
-
-void gfi_queue_leave_lane(GfiQueue *queue, const GfiQueueItem *item) {
-    GfiQueueLane *lane = gfi_lane_of(queue, item->priority);
-    size_t arrival = lane->arrivals;
-    while (lane->latest[--arrival % GFI_QUEUE_LOOKAHEAD] != item) {
-    }
-    lane->latest[arrival % GFI_QUEUE_LOOKAHEAD] = NULL;
-}
-
-GFI_INLINE void gfi_follow_last(GfiQueueLane *lane, GfiQueueItem *item) {
-    GfiQueueItem *last = *lane->entry;
-    *lane->entry = item;
-    item->next = last->next;
-    item->previous = last;
-    last->is_last = false;
-    last->next = item->next->previous = item;
-    gfi_join_lane(lane, item, lane->priority);
-}
-
-static GFI_NOINLINE bool gfi_search_and_add(GfiQueue *queue, const GfiHost *host,
-                                            GfiQueueItem *item, int32_t priority) {
-    GfiQueueLane *lane = gfi_lane_of(queue, priority);
-    GfiQueuePath path;
-    gfi_queue_descend(queue, priority, &path);
-    GfiNode *leaf = path.nodes[0];
-    size_t slot = path.slots[0];
-    if (slot < leaf->count && leaf->keys[slot] == priority) {
-        lane->entry = &leaf->values[slot];
-        lane->shape = queue->shape;
-        lane->priority = priority;
-        gfi_follow_last(lane, item);
+bool gfi_queue_reserve(GfiQueue *queue, const GfiHost *host, size_t tasks) {
+    if (tasks <= queue->capacity) {
         return true;
     }
-    if (!gfi_add_priority(queue, host, &path, priority, item)) {
+    tasks = tasks > 2 * queue->capacity ? tasks : 2 * queue->capacity;
+    GfiQueueEntry *entries =
+        gfi_alloc_array(host, gfi_queue_room(tasks), sizeof *entries, _Alignof(GfiQueueEntry));
+    if (!entries) {
         return false;
     }
-    queue->shape++;
-    item->next = item->previous = item;
-    gfi_join_lane(lane, item, priority);
+    if (queue->entries) {
+        memcpy(entries, queue->entries, queue->count * sizeof *entries);
+        gfi_free(host, queue->entries, gfi_queue_room(queue->capacity) * sizeof *entries);
+    }
+    queue->entries = entries;
+    queue->capacity = tasks;
     return true;
-}
-
-bool gfi_queue_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item, int32_t priority) {
-    GfiQueueLane *lane = gfi_lane_of(queue, priority);
-    if (lane->shape != queue->shape || lane->priority != priority) {
-        return gfi_search_and_add(queue, host, item, priority);
-    }
-    gfi_follow_last(lane, item);
-    return true;
-}
-
-/* Completes a path from `level` down, along the highest keys. That way needs no search. */
-GFI_INLINE void gfi_descend_to_highest(GfiNode *node, size_t level, GfiQueuePath *path) {
-    for (; level > 0; level--) {
-        path->nodes[level] = node;
-        path->slots[level] = node->count - 1;
-        node = node->values[node->count - 1];
-    }
-    path->nodes[0] = node;
-    path->slots[0] = node->count - 1;
-}
-
-/* The way to a priority in use, which is most often the highest. */
-GFI_INLINE void gfi_descend_to_known(const GfiQueue *queue, int32_t priority, GfiQueuePath *path) {
-    if (priority == gfi_queue_highest(queue->root)) {
-        gfi_descend_to_highest(queue->root, queue->height, path);
-    } else {
-        gfi_queue_descend(queue, priority, path);
-    }
-}
-
-static GfiQueueItem *gfi_first_at(const GfiQueuePath *path) {
-    return ((GfiQueueItem *)path->nodes[0]->values[path->slots[0]])->next;
-}
-
-GfiQueueItem *gfi_queue_first(const GfiQueue *queue) {
-    if (!queue->root || !queue->root->count) {
-        return NULL;
-    }
-    GfiQueuePath path;
-    gfi_descend_to_highest(queue->root, queue->height, &path);
-    return gfi_first_at(&path);
-}
-
-GfiQueueItem *gfi_queue_first_below(const GfiQueue *queue, int32_t priority) {
-    GfiQueuePath path;
-    gfi_descend_to_known(queue, priority, &path);
-    size_t level = 0;
-    while (path.slots[level] == 0) {
-        if (level++ == queue->height) {
-            return NULL;
-        }
-    }
-    path.slots[level]--;
-    if (level) {
-        gfi_descend_to_highest(path.nodes[level]->values[path.slots[level]], level - 1, &path);
-        for (size_t slot = path.nodes[0]->count; slot-- > 0;) {
-            gfi_queue_prefetch(path.nodes[0]->values[slot]);
-        }
-        if (path.slots[1]) {
-            gfi_prefetch_node(path.nodes[1]->values[path.slots[1] - 1]);
-        }
-    }
-    return gfi_first_at(&path);
-}
-
-void gfi_queue_forget_last(GfiQueue *queue, const GfiQueueItem *item) {
-    GfiQueuePath path;
-    gfi_descend_to_known(queue, item->priority, &path);
-    if (item->previous != item) {
-        item->previous->is_last = true;
-        path.nodes[0]->values[path.slots[0]] = item->previous;
-        return;
-    }
-    queue->shape++;
-    size_t level = 0;
-    for (; level < queue->height && path.nodes[level]->count == 1; level++) {
-        gfi_keep_spare(queue, path.nodes[level]);
-    }
-    gfi_queue_cut(path.nodes[level], path.slots[level]);
-    gfi_refresh_keys_above(queue, &path, level);
-    while (queue->height && queue->root->count == 1) {
-        GfiNode *old_root = queue->root;
-        queue->root = old_root->values[0];
-        queue->height--;
-        gfi_keep_spare(queue, old_root);
-    }
 }
 
 void gfi_queue_destroy(GfiQueue *queue, const GfiHost *host) {
-    gfi_free(host, queue->root, sizeof(GfiNode));
-    while (queue->spare_nodes) {
-        gfi_free(host, gfi_take_spare(queue), sizeof(GfiNode));
-    }
+    gfi_free(host, queue->entries, gfi_queue_room(queue->capacity) * sizeof *queue->entries);
     *queue = (GfiQueue){0};
+}
+
+/* ---- Sorting. Every step keeps ties in order. ---- */
+
+static void gfi_queue_insertion_sort(GfiQueueEntry *entries, size_t count) {
+    for (size_t next = 1; next < count; next++) {
+        GfiQueueEntry entry = entries[next];
+        size_t place = next;
+        for (; place && entries[place - 1].key > entry.key; place--) {
+            entries[place] = entries[place - 1];
+        }
+        entries[place] = entry;
+    }
+}
+
+/* Orders by the digit of `key - least` that has `bits` bits above `shift`. */
+static void gfi_queue_radix_pass(const GfiQueueEntry *from, GfiQueueEntry *to, size_t count,
+                                 uint64_t least, unsigned shift, unsigned bits) {
+    uint32_t places[1 << GFI_QUEUE_DIGIT_BITS];
+    size_t mask = ((size_t)1 << bits) - 1;
+    memset(places, 0, (mask + 1) * sizeof *places);
+    for (size_t i = 0; i < count; i++) {
+        places[(from[i].key - least) >> shift & mask]++;
+    }
+    for (uint32_t digit = 0, before = 0; digit <= mask; digit++) {
+        uint32_t these = places[digit];
+        places[digit] = before;
+        before += these;
+    }
+    for (size_t i = 0; i < count; i++) {
+        to[places[(from[i].key - least) >> shift & mask]++] = from[i];
+    }
+}
+
+/* Returns where the sorted entries are: in place, or in as many entries right behind them. */
+static GfiQueueEntry *gfi_queue_sort(GfiQueueEntry *entries, size_t count) {
+    size_t in_order = 1;
+    while (in_order < count && entries[in_order - 1].key <= entries[in_order].key) {
+        in_order++;
+    }
+    if (in_order >= count) {
+        return entries;
+    }
+    if (count <= GFI_QUEUE_FEW) {
+        gfi_queue_insertion_sort(entries, count);
+        return entries;
+    }
+    uint64_t least = UINT64_MAX, most = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = entries[i].key < least ? entries[i].key : least;
+        most = entries[i].key > most ? entries[i].key : most;
+    }
+    unsigned width = 1;
+    while (width < 64 && (most - least) >> width) {
+        width++;
+    }
+    unsigned passes = (width + GFI_QUEUE_DIGIT_BITS - 1) / GFI_QUEUE_DIGIT_BITS;
+    unsigned bits = (width + passes - 1) / passes;
+    GfiQueueEntry *spare = entries + count;
+    for (unsigned shift = 0; shift < width; shift += bits) {
+        gfi_queue_radix_pass(entries, spare, count, least, shift, bits);
+        GfiQueueEntry *written = spare;
+        spare = entries;
+        entries = written;
+    }
+    return entries;
+}
+
+/* ---- Runs ---- */
+
+static size_t gfi_queue_length(GfiQueueRun run) {
+    return run.end - run.begin;
+}
+
+/* Moves the live entries of [from, end) down to `to`, and returns where they then end. */
+static uint32_t gfi_queue_slide(GfiQueueEntry *entries, const uint32_t *generations, uint32_t to,
+                                size_t from, size_t end) {
+    for (; from < end; from++) {
+        GfiQueueEntry entry = entries[from];
+        entries[to] = entry;
+        to += generations[entry.slot] == entry.generation;
+    }
+    return to;
+}
+
+/* Writes a walk's position back to its runs, so that the next peek chooses among them again. */
+static void gfi_queue_leave_run(GfiQueueWalk *walk) {
+    if (walk->run < walk->run_count) {
+        walk->rest[walk->run].begin = (uint32_t)walk->at;
+    }
+}
+
+void gfi_queue_compact(GfiQueue *queue, const uint32_t *generations) {
+    GfiQueueWalk *pass = &queue->pass;
+    uint32_t count = 0;
+    gfi_queue_leave_run(pass);
+    for (size_t i = 0; i < queue->run_count; i++) {
+        GfiQueueRun run = queue->runs[i], *rest = &pass->rest[i];
+        size_t passed = pass->run_count ? rest->begin : run.begin;
+        queue->runs[i].begin = count;
+        rest->begin = gfi_queue_slide(queue->entries, generations, count, run.begin, passed);
+        count = gfi_queue_slide(queue->entries, generations, rest->begin, passed, run.end);
+        queue->runs[i].end = rest->end = count;
+    }
+    if (pass->run < pass->run_count) {
+        pass->at = pass->rest[pass->run].begin;
+        pass->end = pass->rest[pass->run].end;
+    }
+    queue->count = gfi_queue_slide(queue->entries, generations, count, queue->sorted, queue->count);
+    queue->sorted = count;
+}
+
+/* Merges the last run into the one before it, from the back, so that what is in order stays put. */
+static void gfi_queue_merge_last(GfiQueue *queue, const uint32_t *generations) {
+    GfiQueueRun *newer = &queue->runs[queue->run_count - 1], *older = newer - 1;
+    if (queue->count + gfi_queue_length(*newer) > gfi_queue_room(queue->capacity)) {
+        gfi_queue_compact(queue, generations);
+    }
+    GfiQueueEntry *entries = queue->entries, *copy = entries + queue->count;
+    size_t left = gfi_queue_length(*newer), from = older->end;
+    memcpy(copy, entries + newer->begin, left * sizeof *copy);
+    older->end += (uint32_t)left;
+    while (left && from > older->begin) {
+        size_t is_older = entries[from - 1].key > copy[left - 1].key;
+        const GfiQueueEntry *last = is_older ? &entries[from - 1] : &copy[left - 1];
+        entries[from + left - 1] = *last;
+        from -= is_older;
+        left -= 1 - is_older;
+    }
+    memcpy(entries + from, copy, left * sizeof *copy);
+    queue->count = queue->sorted = older->end;
+    queue->run_count--;
+}
+
+static bool gfi_queue_should_merge(const GfiQueue *queue) {
+    GfiQueueRun older = queue->runs[queue->run_count - 2];
+    GfiQueueRun newer = queue->runs[queue->run_count - 1];
+    return gfi_queue_length(older) <= 2 * gfi_queue_length(newer) || !gfi_queue_length(newer) ||
+           queue->entries[older.end - 1].key <= queue->entries[newer.begin].key;
+}
+
+static void gfi_queue_settle_arrivals(GfiQueue *queue, const uint32_t *generations) {
+    size_t count = queue->count - queue->sorted;
+    size_t begin = (size_t)(gfi_queue_sort(queue->entries + queue->sorted, count) - queue->entries);
+    queue->count = queue->sorted = begin + count;
+    queue->runs[queue->run_count++] = (GfiQueueRun){(uint32_t)begin, (uint32_t)queue->count};
+    while (queue->run_count > 1 && gfi_queue_should_merge(queue)) {
+        gfi_queue_merge_last(queue, generations);
+    }
+}
+
+/* ---- Walks ---- */
+
+static void gfi_queue_walk_runs(const GfiQueue *queue, GfiQueueWalk *walk) {
+    walk->at = walk->end = 0;
+    walk->run = GFI_QUEUE_RUNS;
+    walk->run_count = queue->run_count;
+    for (size_t i = 0; i < queue->run_count; i++) {
+        walk->rest[i] = queue->runs[i];
+    }
+}
+
+void gfi_queue_begin_pass(GfiQueue *queue, const uint32_t *generations, size_t live) {
+    if (queue->count > 4 * live + GFI_QUEUE_SLACK) {
+        gfi_queue_compact(queue, generations);
+    }
+    if (queue->count > queue->sorted) {
+        gfi_queue_settle_arrivals(queue, generations);
+    }
+    gfi_queue_walk_runs(queue, &queue->pass);
+}
+
+void gfi_queue_end_pass(GfiQueue *queue, const uint32_t *generations, bool keep_live) {
+    GfiQueueWalk *pass = &queue->pass;
+    gfi_queue_leave_run(pass);
+    queue->run_count = 0;
+    for (size_t i = 0; i < pass->run_count; i++) {
+        GfiQueueRun rest = pass->rest[i];
+        /* What is kept moves up against the rest, so the cost follows what the pass saw. */
+        for (size_t from = rest.begin; keep_live && from > queue->runs[i].begin; from--) {
+            GfiQueueEntry entry = queue->entries[from - 1];
+            if (generations[entry.slot] == entry.generation) {
+                queue->entries[--rest.begin] = entry;
+            }
+        }
+        if (gfi_queue_length(rest)) {
+            queue->runs[queue->run_count++] = rest;
+        }
+    }
+    pass->run_count = 0;
+    if (queue->count == queue->sorted) {
+        queue->count = queue->sorted = queue->run_count ? queue->runs[queue->run_count - 1].end : 0;
+    }
+}
+
+void gfi_queue_begin_walk(const GfiQueue *queue, GfiQueueWalk *walk) {
+    size_t count = queue->count - queue->sorted;
+    gfi_queue_walk_runs(queue, walk);
+    if (count) {
+        GfiQueueEntry *arrivals = queue->entries + queue->sorted;
+        memmove(arrivals, gfi_queue_sort(arrivals, count), count * sizeof *arrivals);
+        walk->rest[walk->run_count++] =
+            (GfiQueueRun){(uint32_t)queue->sorted, (uint32_t)queue->count};
+    }
+}
+
+bool gfi_queue_turn(const GfiQueue *queue, GfiQueueWalk *walk) {
+    size_t best = GFI_QUEUE_RUNS;
+    uint64_t least = UINT64_MAX, bound = UINT64_MAX;
+    gfi_queue_leave_run(walk);
+    for (size_t i = 0; i < walk->run_count; i++) {
+        if (!gfi_queue_length(walk->rest[i])) {
+            continue;
+        }
+        uint64_t key = queue->entries[walk->rest[i].begin].key;
+        if (key < least) {
+            bound = least; /* An earlier run, which wins a tie. */
+            least = key;
+            best = i;
+        } else if (key < bound) {
+            bound = key + 1; /* A later run, which loses one. */
+        }
+    }
+    if (best == GFI_QUEUE_RUNS) {
+        return false;
+    }
+    walk->at = walk->rest[best].begin;
+    walk->end = walk->rest[best].end;
+    walk->bound = bound;
+    walk->run = best;
+    return true;
 }

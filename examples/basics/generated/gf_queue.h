@@ -1,11 +1,13 @@
 /* gf_queue.h: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
-/* Internal: a priority queue that can also be walked in order, and left from the middle.
+/* Internal: a queue of tasks, lowest key first and ties in order of arrival.
  *
- * The items of one priority form a ring, in order of arrival. A B+ tree maps each priority in use
- * to its last item. Every call is at worst logarithmic in the number of priorities.
+ * It is one array. New entries go unsorted at its end. Once a tick they are sorted into a run, and
+ * runs of like size are merged, so there are only a few. A walk reads the runs side by side.
  *
- * Walking a long list would wait for memory at every step, so items are fetched ahead: ties through
- * a hint in each item, and distinct priorities from the tree's leaves. */
+ *     | run 0      |  gap  | run 1 | arrivals | room to sort in |
+ *
+ * Nothing is taken out of the middle. An entry is stale once its slot has another generation, and
+ * walks skip it until the array is next compacted. */
 #ifndef GF_QUEUE_H
 #define GF_QUEUE_H
 
@@ -13,82 +15,99 @@
 
 GFI_BEGIN_C
 
-#define GFI_QUEUE_LANES 8
-#define GFI_QUEUE_LOOKAHEAD 16
+/* Each run began less than half as long as the one before it, and the arrivals count as one. */
+#define GFI_QUEUE_RUNS 32
 
-typedef struct GfiQueueItem {
-    struct GfiQueueItem *next;
-    union {
-        struct GfiQueueItem *previous;
-        void *agent; /* The owner's to use once the item is out. */
-    };
-    const void *ahead; /* A later arrival in the same lane: only ever prefetched. */
-    int32_t priority;
-    bool is_last; /* Of its priority. */
-} GfiQueueItem;
+/* With three entries for each task, sorting and merging never need more memory. */
+#define GFI_QUEUE_ROOM_PER_TASK 3
 
-/* The latest arrivals of the priorities that share their low bits: those with no hint yet. */
-typedef struct GfiQueueLane {
-    GfiQueueItem *latest[GFI_QUEUE_LOOKAHEAD];
-    size_t arrivals;
-    void **entry; /* In the tree, for `priority`, while the tree has this `shape`. */
-    uint64_t shape;
-    int32_t priority;
-} GfiQueueLane;
+typedef struct GfiQueueEntry {
+    uint64_t key; /* Below UINT64_MAX. */
+    uint32_t slot;
+    uint32_t generation;
+} GfiQueueEntry;
+
+typedef struct GfiQueueRun {
+    uint32_t begin;
+    uint32_t end;
+} GfiQueueRun;
+
+/* A position in the queue's order. */
+typedef struct GfiQueueWalk {
+    size_t at; /* It stays in one run up to `end`, while keys are below `bound`. */
+    size_t end;
+    uint64_t bound;
+    size_t run;
+    size_t run_count;
+    GfiQueueRun rest[GFI_QUEUE_RUNS]; /* What is left of each run; `at` stands in for its own. */
+} GfiQueueWalk;
 
 typedef struct GfiQueue {
-    struct GfiQueueNode *root;
-    struct GfiQueueNode *spare_nodes; /* Kept, so that a warm queue never allocates. */
-    size_t spare_count;
-    size_t height;  /* Levels above the leaves. */
-    uint64_t shape; /* Changes when a priority comes or goes. */
-    GfiQueueLane lanes[GFI_QUEUE_LANES];
+    GfiQueueEntry *entries;
+    size_t count;    /* The end of the arrivals. */
+    size_t sorted;   /* Their beginning. */
+    size_t capacity; /* In tasks. */
+    size_t run_count;
+    GfiQueueRun runs[GFI_QUEUE_RUNS];
+    GfiQueueWalk pass; /* The one walk that survives changes. It has no runs between passes. */
 } GfiQueue;
 
-/* Sets up a zeroed queue, with room for this many priorities. False if out of memory. */
-bool gfi_queue_init(GfiQueue *queue, const GfiHost *host, size_t priorities);
+/* Makes room for this many tasks, by doubling at least. False if out of memory, with nothing
+ * changed. */
+bool gfi_queue_reserve(GfiQueue *queue, const GfiHost *host, size_t tasks);
 
-/* False if out of memory, with nothing changed. */
-bool gfi_queue_add(GfiQueue *queue, const GfiHost *host, GfiQueueItem *item, int32_t priority);
-
-/* An item starts a task, whose data follows on the next cache line. */
-GFI_INLINE void gfi_queue_prefetch(const void *item) {
-    GFI_PREFETCH(item);
-    GFI_PREFETCH((const char *)item + 64);
-}
-
-/* The first item of the highest priority below `priority`, which is in use; or NULL. */
-GfiQueueItem *gfi_queue_first_below(const GfiQueue *queue, int32_t priority);
-
-/* These two walk the queue: highest priority first, ties in order of arrival, then NULL. */
-GfiQueueItem *gfi_queue_first(const GfiQueue *queue);
-
-GFI_INLINE GfiQueueItem *gfi_queue_next(const GfiQueue *queue, const GfiQueueItem *item) {
-    if (item->is_last) {
-        return gfi_queue_first_below(queue, item->priority);
-    }
-    if (item->ahead) {
-        gfi_queue_prefetch(item->ahead);
-    }
-    return item->next;
-}
-
-void gfi_queue_forget_last(GfiQueue *queue, const GfiQueueItem *item);
-void gfi_queue_leave_lane(GfiQueue *queue, const GfiQueueItem *item);
-
-GFI_INLINE void gfi_queue_remove(GfiQueue *queue, GfiQueueItem *item) {
-    if (!item->ahead) {
-        gfi_queue_leave_lane(queue, item);
-    }
-    if (item->is_last) {
-        gfi_queue_forget_last(queue, item);
-    }
-    item->next->previous = item->previous;
-    item->previous->next = item->next;
-}
-
-/* The queue must be empty. */
 void gfi_queue_destroy(GfiQueue *queue, const GfiHost *host);
+
+/* Drops stale entries and closes the gaps. */
+void gfi_queue_compact(GfiQueue *queue, const uint32_t *generations);
+
+/* Starts the pass, which leaves out later arrivals. `live` is how many entries are not stale. */
+void gfi_queue_begin_pass(GfiQueue *queue, const uint32_t *generations, size_t live);
+
+/* Drops what the pass has stepped over. With `keep_live`, it drops only the stale ones. */
+void gfi_queue_end_pass(GfiQueue *queue, const uint32_t *generations, bool keep_live);
+
+/* Starts a walk over everything, which an add or a pass ends. It may sort the arrivals in place. */
+void gfi_queue_begin_walk(const GfiQueue *queue, GfiQueueWalk *walk);
+
+/* Moves a walk to the run that comes next. False at the end. */
+bool gfi_queue_turn(const GfiQueue *queue, GfiQueueWalk *walk);
+
+/* Forgets every entry. Not during a pass. */
+GFI_INLINE void gfi_queue_clear(GfiQueue *queue) {
+    queue->count = queue->sorted = queue->run_count = 0;
+}
+
+/* The queue must have capacity for one more task. */
+GFI_INLINE void gfi_queue_add(GfiQueue *queue, const uint32_t *generations, GfiQueueEntry entry) {
+    size_t with_room_to_sort = 2 * (queue->count + 1) - queue->sorted;
+    if (GFI_UNLIKELY(with_room_to_sort > GFI_QUEUE_ROOM_PER_TASK * queue->capacity)) {
+        gfi_queue_compact(queue, generations);
+    }
+    queue->entries[queue->count++] = entry;
+}
+
+/* Returns the first live entry at or after the walk's position, or NULL. `walk->at++` steps over.
+ */
+GFI_INLINE GfiQueueEntry *gfi_queue_peek(const GfiQueue *queue, GfiQueueWalk *walk,
+                                         const uint32_t *generations) {
+    for (;; walk->at++) {
+        bool must_turn = walk->at == walk->end || queue->entries[walk->at].key >= walk->bound;
+        if (GFI_UNLIKELY(must_turn) && !gfi_queue_turn(queue, walk)) {
+            return NULL;
+        }
+        GfiQueueEntry *entry = &queue->entries[walk->at];
+        if (GFI_LIKELY(generations[entry->slot] == entry->generation)) {
+            return entry;
+        }
+    }
+}
+
+/* Steps the pass over the entry that it last peeked at, and makes that stale while its task lives.
+ */
+GFI_INLINE void gfi_queue_pop(GfiQueue *queue) {
+    queue->entries[queue->pass.at++].generation--;
+}
 
 GFI_END_C
 

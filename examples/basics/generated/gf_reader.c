@@ -1,302 +1,279 @@
 /* gf_reader.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #include "gf_reader.h"
 
-#include <inttypes.h>
-#include <stdarg.h>
+#include "gf_manifest.h"
 
-#include "gf_text.h"
+enum { GFI_LONGEST_CAUSE = 640 };
 
-enum { GFI_COUNT_SIZE = 4, GFI_WORTH_KEEPING_PAYLOAD = 4096 };
+static const GfAny gfi_no_object = {NULL, NULL};
 
-static size_t gfi_bytes_left(const GfReader *reader) {
-    return (size_t)(reader->end_ - reader->at_);
-}
-
-GFI_PRINTF(5, 0)
-static void gfi_reader_fail(GfReader *reader, const uint8_t *at, GfResult code, const char *field,
-                            const char *format, va_list arguments) {
-    if (!gf_reader_ok(reader)) {
-        return;
-    }
-    GfError *error = &reader->content_->error_;
-    char cause[sizeof error->message];
-    vsnprintf(cause, sizeof cause, format, arguments);
-    bool packed = reader->payload_->header.compression != GF_COMPRESSION_NONE;
-    size_t offset = (size_t)(at - reader->payload_->data) + (packed ? 0 : GFI_XNB_HEADER_SIZE);
-    reader->result_ = code == GF_OK ? GF_ERR_CORRUPT : code;
-    gfi_fail(error, reader->result_, "'%s': byte %zu%s, %s: %s", reader->name_, offset,
-             packed ? " after decompression" : "", field ? field : "a field", cause);
-    gfi_make_printable(error->message);
-    gfi_payload_explain(reader->payload_, error);
-    reader->at_ = reader->end_;
-}
-
-void gf_reader_fail(GfReader *reader, GfResult code, const char *field, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    gfi_reader_fail(reader, reader->at_, code, field, format, arguments);
-    va_end(arguments);
-}
-
-void gfi_reader_fail_at(GfReader *reader, const uint8_t *at, GfResult code, const char *field,
-                        const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    gfi_reader_fail(reader, at, code, field, format, arguments);
-    va_end(arguments);
-}
-
-const uint8_t *gfi_reader_ran_out(GfReader *reader, size_t size, const char *field) {
-    static const uint8_t zeros[sizeof(GfMat4)] = {0};
-    gf_reader_fail(reader, GF_ERR_CORRUPT, field, "the file ends after %zu of %zu bytes",
-                   gfi_bytes_left(reader), size);
-    return zeros;
-}
-
-const GfXnbHeader *gf_reader_header(const GfReader *reader) {
-    return &reader->payload_->header;
-}
-
-/* ---- Memory and limits. ---- */
-
-void *gfi_reader_take(GfReader *reader, GfiArena *arena, size_t before, size_t count, size_t size,
-                      size_t align, const char *field) {
-    if (!gf_reader_ok(reader)) {
+void *gfi_new_object(GfReader *reader, GfiArena *arena, const GfiType *type, const char *field) {
+    size_t align = type->align > _Alignof(GfiType *) ? type->align : _Alignof(GfiType *);
+    const GfiType **object =
+        gfi_reader_take(reader, arena, sizeof(GfiType *), 1, type->size, align, field);
+    if (!object) {
         return NULL;
     }
-    bool overflows = count > 1 && size > SIZE_MAX / count;
-    if (overflows || before > reader->memory_ || count * size > reader->memory_ - before) {
-        gf_reader_fail(reader, GF_ERR_LIMIT, field,
-                       "the asset needs more than max_asset_memory, %zu bytes",
-                       reader->content_->max_asset_memory_);
-        return NULL;
-    }
-    reader->memory_ -= before + count * size;
-    void *memory = gfi_arena_alloc(arena, &reader->content_->source_.host, before, count * size,
-                                   align, 2 * gfi_bytes_left(reader));
-    if (!memory) {
-        gf_reader_fail(reader, GF_ERR_OUT_OF_MEMORY, field, "no memory for %zu bytes",
-                       count * size);
-    }
-    return memory;
+    object[-1] = type;
+    return memset(object, 0, type->size);
 }
 
-static void *gfi_take_bytes(GfReader *reader, size_t count, size_t size, size_t align,
-                            const char *field) {
-    return gfi_reader_take(reader, &reader->asset_->body.arena, 0, count, size, align, field);
+void *gfi_reader_new(GfReader *reader, const GfiType *type, const char *field) {
+    return gfi_new_object(reader, reader->parse_->arena, type, field);
 }
 
-void *gf_reader_alloc(GfReader *reader, size_t count, size_t size, size_t align,
-                      const char *field) {
-    if (align == 0 || (align & (align - 1)) != 0) {
-        gf_reader_fail(reader, GF_ERR_INVALID_ARGUMENT, field, "%zu is no alignment", align);
-    }
-    void *memory = gfi_take_bytes(reader, count, size, align, field);
-    return memory ? memset(memory, 0, count * size) : NULL;
-}
-
-void *gfi_reader_scratch(GfReader *reader, size_t count, size_t size, const char *field) {
-    void *memory = gfi_reader_take(reader, &reader->scratch_, 0, count, size, 8, field);
-    return memory ? memset(memory, 0, count * size) : NULL;
-}
-
-void gfi_reader_enter(GfReader *reader, const char *field) {
-    if (++reader->depth_ > reader->content_->max_depth_) {
-        gf_reader_fail(reader, GF_ERR_LIMIT, field, "objects nest deeper than max_depth, %zu",
-                       reader->content_->max_depth_);
-    }
-}
-
-/* Each byte is promised only once, or lists within lists could each lay claim to the whole file. */
-size_t gfi_reader_claim(GfReader *reader, const uint8_t *at, uint64_t count, size_t min_bytes,
-                        const char *field) {
-    if (min_bytes == 0) {
-        if (count > reader->free_items_) {
-            gfi_reader_fail_at(reader, at, GF_ERR_LIMIT, field,
-                               "%" PRIu64 " items are too many for a file of this size", count);
-            return 0;
-        }
-        reader->free_items_ -= (size_t)count;
-        return (size_t)count;
-    }
-    size_t room =
-        gfi_bytes_left(reader) < reader->unclaimed_ ? gfi_bytes_left(reader) : reader->unclaimed_;
-    if (count > room / min_bytes) {
-        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
-                           "a count of %" PRIu64 " is more than the %zu bytes left can hold", count,
-                           room);
-        return 0;
-    }
-    reader->unclaimed_ -= (size_t)count * min_bytes;
-    return (size_t)count;
-}
-
-size_t gf_read_count(GfReader *reader, size_t min_bytes, const char *field) {
-    const uint8_t *at = reader->at_;
-    return gfi_reader_claim(reader, at, gf_read_u32(reader, field), min_bytes, field);
-}
-
-/* ---- Single values. ---- */
-
-uint32_t gf_read_varint(GfReader *reader, const char *field) {
-    const uint8_t *at = reader->at_;
-    if (GFI_LIKELY(at < reader->end_ && *at < 0x80)) {
-        return *reader->at_++;
-    }
-    uint32_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        uint32_t byte = gf_read_u8(reader, field);
-        if (shift == 28 && byte > 0x0F) {
-            gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field, "a 7-bit number is too long");
-            return 0;
-        }
-        value |= (byte & 0x7F) << shift;
-        if (byte < 0x80) {
-            return gf_reader_ok(reader) ? value : 0;
-        }
-    }
-}
-
-uint16_t gf_read_char(GfReader *reader, const char *field) {
-    const uint8_t *at = reader->at_;
-    if (at == reader->end_) {
-        return *gfi_reader_ran_out(reader, 1, field);
-    }
-    uint32_t code = gfi_utf8_next(&reader->at_, reader->end_);
-    if (code > UINT16_MAX) {
-        gfi_reader_fail_at(reader, at, GF_ERR_CORRUPT, field,
-                           "a char is not 1 to 3 bytes of UTF-8");
-        return 0;
-    }
-    return (uint16_t)code;
-}
-
-GfDateTime gf_read_datetime(GfReader *reader, const char *field) {
-    uint64_t bits = gf_read_u64(reader, field);
-    uint8_t kind = (uint8_t)(bits >> 62);
-    /* .NET marks the hour that daylight saving repeats with 3, which is also local time. */
-    return (GfDateTime){bits & (UINT64_MAX >> 2), kind == 3 ? 2 : kind};
-}
-
-GfDecimal gf_read_decimal(GfReader *reader, const char *field) {
-    const uint8_t *bytes = gfi_read_fixed(reader, 16, field);
-    return (GfDecimal){gfi_load_u32(bytes), gfi_load_u32(bytes + 4), gfi_load_u32(bytes + 8),
-                       bytes[14], bytes[15] >= 0x80};
-}
-
-static GfBytes gfi_read_span(GfReader *reader, size_t size, const char *field) {
-    const uint8_t *data = gfi_read_fixed(reader, size, field);
-    return (GfBytes){data, gf_reader_ok(reader) ? size : 0};
-}
-
-GfString gfi_read_text(GfReader *reader, const char *field) {
-    GfBytes bytes = gfi_read_span(reader, gf_read_varint(reader, field), field);
-    return (GfString){(const char *)bytes.data, bytes.size};
-}
-
-GfBytes gfi_read_blob(GfReader *reader, const char *field) {
-    return gfi_read_span(reader, gf_read_u32(reader, field), field);
-}
-
-GfString gf_read_string(GfReader *reader, const char *field) {
-    GfString text = gfi_read_text(reader, field);
-    char *copy = gfi_take_bytes(reader, 1, text.size + 1, 1, field);
-    if (!copy) {
-        return (GfString){NULL, 0};
-    }
-    memcpy(copy, text.data, text.size);
-    copy[text.size] = '\0';
-    return (GfString){copy, text.size};
-}
-
-void gfi_read_chars(GfReader *reader, char *out, size_t capacity, const char *field) {
-    const uint8_t *at = reader->at_;
-    GfString text = gfi_read_text(reader, field);
-    if (text.size >= capacity) {
-        gfi_reader_fail_at(reader, at, GF_ERR_LIMIT, field,
-                           "%zu bytes and a NUL do not fit in string<%zu>", text.size, capacity);
-        return;
-    }
-    memcpy(out, text.data, text.size);
-    memset(out + text.size, 0, capacity - text.size);
-}
-
-GfBytes gf_read_bytes(GfReader *reader, const char *field) {
-    GfBytes bytes = gfi_read_blob(reader, field);
-    reader->borrowed_ = true;
-    return gf_reader_ok(reader) ? bytes : (GfBytes){NULL, 0};
-}
-
-/* ---- Collections. ---- */
-
-size_t gfi_read_length(GfReader *reader, size_t capacity, size_t min_bytes, const char *field) {
-    const uint8_t *at = reader->at_;
-    size_t count = gf_read_count(reader, min_bytes, field);
-    if (count > capacity) {
-        gfi_reader_fail_at(reader, at, GF_ERR_LIMIT, field,
-                           "%zu items do not fit in an array of %zu", count, capacity);
-        return 0;
-    }
-    return count;
-}
-
-/* An array that is most of the payload stays there. If it is not aligned, it moves back over its
- * own count, which is cheaper than a copy and needs no second buffer. */
-static uint8_t *gfi_read_array(GfReader *reader, size_t size, size_t align, const char *field) {
-    uint8_t *data = reader->payload_->data + (reader->at_ - reader->payload_->data);
-    size_t excess = (uintptr_t)data & (align - 1);
-    if (size >= GFI_WORTH_KEEPING_PAYLOAD && size > reader->payload_->header.payload_size / 2 &&
-        excess <= GFI_COUNT_SIZE) {
-        reader->at_ += size;
-        reader->borrowed_ = true;
-        reader->moved_ = data - excess;
-        reader->moved_size_ = size;
-        reader->moved_by_ = excess;
-        /* The count's bytes go to the end, from where gfi_reader_restore fetches them. */
-        uint8_t saved[GFI_COUNT_SIZE];
-        memcpy(saved, reader->moved_, excess);
-        memmove(reader->moved_, data, excess ? size : 0);
-        memcpy(reader->moved_ + size, saved, excess);
-        return reader->moved_;
-    }
-    uint8_t *copy = gfi_take_bytes(reader, 1, size, align, field);
-    return copy ? memcpy(copy, gfi_read_fixed(reader, size, field), size) : NULL;
-}
-
-void gfi_reader_restore(GfReader *reader) {
-    if (reader->moved_by_ > 0) {
-        uint8_t saved[GFI_COUNT_SIZE];
-        memcpy(saved, reader->moved_ + reader->moved_size_, reader->moved_by_);
-        memmove(reader->moved_ + reader->moved_by_, reader->moved_, reader->moved_size_);
-        memcpy(reader->moved_, saved, reader->moved_by_);
-    }
-}
-
-void *gfi_read_plain(GfReader *reader, size_t *count, size_t size, size_t align, size_t word,
-                     const char *field) {
-    const uint16_t one = 1;
-    size_t bytes = gf_read_count(reader, size, field) * size;
-    uint8_t *items;
-    if (*(const uint8_t *)&one == 1) {
-        items = gfi_read_array(reader, bytes, align, field);
-    } else if ((items = gfi_take_bytes(reader, 1, bytes, align, field)) != NULL) {
-        gfi_read_words(reader, items, bytes, word, field);
-    }
-    *count = items ? bytes / size : 0;
-    return items;
-}
-
-GfBytes gfi_read_aligned(GfReader *reader, size_t item_size, const char *field) {
-    size_t size = gf_read_count(reader, item_size, field) * item_size;
-    const uint8_t *data = gfi_read_array(reader, size, 4, field);
-    return (GfBytes){data, data ? size : 0};
-}
-
-void *gfi_read_items(GfReader *reader, size_t *count, size_t size, size_t align, size_t min_bytes,
-                     const char *field) {
+void *gfi_read_new(GfReader *reader, const GfiType *type, const char *field) {
     gfi_reader_enter(reader, field);
-    size_t stored = gf_read_count(reader, min_bytes, field);
-    void *items = gf_reader_alloc(reader, stored, size, align, field);
-    *count = items ? stored : 0;
-    return items;
+    void *object = gfi_reader_new(reader, type, field);
+    if (object) {
+        gfi_read_value(reader, type, object, field);
+    }
+    gfi_reader_leave(reader);
+    return gf_reader_ok(reader) ? object : NULL;
+}
+
+/* ---- External references. ---- */
+
+bool gfi_reader_name(GfReader *reader, const uint8_t *at, const char *folder, GfString text,
+                     GfiAssetName *name, const char *field) {
+    GfString start =
+        folder ? (GfString){folder, strlen(folder)} : gfi_asset_folder(reader->parse_->name);
+    const char *fault = gfi_asset_name(name, start, text.data, text.size);
+    if (fault) {
+        gfi_reader_fail_at(reader, at, GF_ERR_BAD_NAME, field, "'%.*s' is no asset name: %s",
+                           text.size < 200 ? (int)text.size : 200, text.data ? text.data : "",
+                           fault);
+    }
+    return !fault;
+}
+
+static void gfi_fail_with_cause(GfReader *reader, const uint8_t *at, GfResult code,
+                                const char *field) {
+    const GfError *error = reader->parse_->error;
+    size_t length = strlen(error->message);
+    /* The first cause comes last, so a long chain loses its middle. */
+    size_t skip = length > GFI_LONGEST_CAUSE ? length - GFI_LONGEST_CAUSE : 0;
+    gfi_reader_fail_at(reader, at, code, field, "needs %s%s", skip ? "..." : "",
+                       error->message + skip);
+}
+
+GFI_NOINLINE GfAny gfi_read_named(GfReader *reader, const char *folder, const GfiType *wanted,
+                                  const char *field) {
+    const uint8_t *at = reader->at_;
+    GfString text = gfi_read_text(reader, field);
+    GfiAssetName name;
+    if (text.size == 0 || !gfi_reader_name(reader, at, folder, text, &name, field)) {
+        return gfi_no_object;
+    }
+    GfiReference reference = {&name, folder, text, wanted, field};
+    GfAny root = gfi_no_object;
+    reader->referred_ = true;
+    GfResult result = reader->parse_->supply(reader, &reference, &root);
+    if (result != GF_OK) {
+        gfi_fail_with_cause(reader, at, result, field);
+    } else if (!root.type_) {
+        reader->parse_->waiting = true;
+    }
+    return root;
+}
+
+GfAny gfi_read_named_member(GfReader *reader, const char *folder, const GfiType *wanted,
+                            const char *field) {
+    bool present =
+        !reader->has_string_reader_ || gfi_read_index_of(reader, &gfi_type_string, field);
+    return present ? gfi_read_named(reader, folder, wanted, field) : gfi_no_object;
+}
+
+/* ---- Objects after an index. ---- */
+
+GfAny gfi_read_indexed(GfReader *reader, const GfiType *wanted, const char *field) {
+    const uint8_t *at = reader->at_;
+    GfiManifestEntry *entry = gfi_manifest_select(reader, field);
+    if (!entry) {
+        return gfi_no_object;
+    }
+    if (entry->external) {
+        return gfi_read_named(reader, NULL, wanted, field);
+    }
+    const GfiType *type = gfi_manifest_type(reader, at, entry, wanted, false, field);
+    return type ? gfi_object_any(gfi_read_new(reader, type, field)) : gfi_no_object;
+}
+
+GfAny gf_read_any(GfReader *reader, const char *field) {
+    return gfi_read_indexed(reader, NULL, field);
+}
+
+GfAny gf_read_asset(GfReader *reader, const char *field) {
+    return gfi_read_named(reader, NULL, NULL, field);
+}
+
+void gf_read_shared(GfReader *reader, GfAny *out, const char *field) {
+    gfi_read_shared(reader, out, NULL, field);
+}
+
+const char *gf_read_index(GfReader *reader, const char *field) {
+    const GfiManifestEntry *entry = gfi_manifest_select(reader, field);
+    return entry ? entry->name : NULL;
+}
+
+bool gfi_read_index_of(GfReader *reader, const GfiType *type, const char *field) {
+    const uint8_t *at = reader->at_;
+    GfiManifestEntry *entry = gfi_manifest_select(reader, field);
+    return entry && gfi_manifest_is(reader, at, entry, type, field);
+}
+
+GfString gfi_read_string_object(GfReader *reader, const char *field) {
+    bool present = gfi_read_index_of(reader, &gfi_type_string, field);
+    return present ? gf_read_string(reader, field) : (GfString){NULL, 0};
+}
+
+void *gfi_read_object(GfReader *reader, const GfiType *type, const char *field) {
+    return gfi_read_indexed(reader, type, field).value_;
+}
+
+void *gfi_read_asset(GfReader *reader, const GfiType *type, const char *field) {
+    return gfi_read_named(reader, NULL, type, field).value_;
+}
+
+void *gfi_read_asset_member(GfReader *reader, const GfiType *type, const char *field) {
+    return reader->has_external_reader_ ? gfi_read_object(reader, type, field)
+                                        : gfi_read_asset(reader, type, field);
+}
+
+GfAny gfi_read_any_asset_member(GfReader *reader, const char *field) {
+    return reader->has_external_reader_ ? gf_read_any(reader, field) : gf_read_asset(reader, field);
+}
+
+/* ---- Values that no generated function reads. They may hold objects in turn. ---- */
+
+static size_t gfi_member_min_bytes(const GfiType *type) {
+    return !type ? 0 : type->storage == GFI_VALUE ? type->min_bytes : 1;
+}
+
+static void gfi_read_view(GfReader *reader, const GfiType *type, void *out, const char *field) {
+    /* A collection inside another has no reader name to compare, so its type is looked up. */
+    const void *view = type->readers ? NULL : gfi_read_object(reader, type, field);
+    if (view) {
+        memcpy(out, view, type->size);
+    } else if (type->readers && gfi_read_index_of(reader, type, field)) {
+        gfi_read_value(reader, type, out, field);
+    }
+}
+
+static void gfi_read_member(GfReader *reader, const GfiType *type, void *out, const char *field) {
+    if (type->storage == GFI_VALUE) {
+        gfi_read_value(reader, type, out, field);
+    } else if (type->storage == GFI_VIEW) {
+        gfi_read_view(reader, type, out, field);
+    } else if (type->storage == GFI_ANY) {
+        *(GfAny *)out = gf_read_any(reader, field);
+    } else {
+        void *object = gfi_read_object(reader, type, field);
+        memcpy(out, &object, sizeof object);
+    }
+}
+
+/* Reads `count` items, which gfi_reader_claim has allowed. */
+static GfiItems gfi_read_entries(GfReader *reader, const GfiType *type, size_t count,
+                                 const char *field) {
+    GfiPairLayout layout = gfi_item_layout(type->kind, type->key, type->item);
+    gfi_reader_enter(reader, field);
+    char *entries = gf_reader_alloc(reader, count, layout.size, layout.align, field);
+    for (size_t i = 0; i < count && gf_reader_ok(reader); i++) {
+        if (type->key) {
+            gfi_read_member(reader, type->key, entries + i * layout.size, field);
+        }
+        gfi_read_member(reader, type->item, entries + i * layout.size + layout.value_offset, field);
+    }
+    gfi_reader_leave(reader);
+    return (GfiItems){entries, entries ? count : 0};
+}
+
+static void gfi_read_collection(GfReader *reader, const GfiType *type, void *out,
+                                const char *field) {
+    const GfiType *key = type->key, *item = type->item;
+    GfiItems all;
+    if (!key && item->word && item->storage == GFI_VALUE) {
+        all.items = gfi_read_plain(reader, &all.count, item->size, item->align, item->word, field);
+    } else {
+        size_t count =
+            gf_read_count(reader, gfi_member_min_bytes(key) + gfi_member_min_bytes(item), field);
+        all = gfi_read_entries(reader, type, count, field);
+    }
+    memcpy(out, &all, sizeof all);
+}
+
+static void gfi_read_multi_array(GfReader *reader, const GfiType *type, GfiMultiArray *array,
+                                 const char *field) {
+    const uint8_t *at = reader->at_;
+    array->extents = gfi_read_plain(reader, &array->rank, 4, 4, 4, field);
+    uint64_t count = array->rank > 0;
+    for (size_t axis = 0; axis < array->rank; axis++) {
+        count *= array->extents[axis];
+        count = count > UINT32_MAX ? UINT32_MAX : count; /* Too many still, with no overflow. */
+    }
+    size_t claimed = gfi_reader_claim(reader, at, count, gfi_member_min_bytes(type->item), field);
+    array->all = gfi_read_entries(reader, type, claimed, field);
+}
+
+static void gfi_read_optional(GfReader *reader, const GfiType *type, void *out, const char *field) {
+    bool *has_value = out;
+    *has_value = gf_read_bool(reader, field);
+    if (*has_value) {
+        size_t offset = gfi_item_layout(type->kind, NULL, type->item).value_offset;
+        gfi_read_member(reader, type->item, (char *)out + offset, field);
+    }
+}
+
+static void gfi_read_curve(GfReader *reader, GfCurve *curve, const char *field) {
+    curve->pre_loop = gf_read_i32(reader, field);
+    curve->post_loop = gf_read_i32(reader, field);
+    curve->keys.items = gfi_read_plain(reader, &curve->keys.count, sizeof(GfCurveKey), 4, 4, field);
+}
+
+void gfi_read_value(GfReader *reader, const GfiType *type, void *out, const char *field) {
+    if (type->read) {
+        type->read(reader, out, field);
+        return;
+    }
+    switch (type->kind) {
+    case GF_ANY_LIST:
+    case GF_ANY_ARRAY:
+    case GF_ANY_MAP:
+        gfi_read_collection(reader, type, out, field);
+        break;
+    case GF_ANY_MULTI_ARRAY:
+        gfi_read_multi_array(reader, type, out, field);
+        break;
+    case GF_ANY_OPTIONAL:
+        gfi_read_optional(reader, type, out, field);
+        break;
+    case GF_ANY_BOOL:
+        *(bool *)out = gf_read_bool(reader, field);
+        break;
+    case GF_ANY_CHAR:
+        *(uint16_t *)out = gf_read_char(reader, field);
+        break;
+    case GF_ANY_DATETIME:
+        *(GfDateTime *)out = gf_read_datetime(reader, field);
+        break;
+    case GF_ANY_DECIMAL:
+        *(GfDecimal *)out = gf_read_decimal(reader, field);
+        break;
+    case GF_ANY_STRING:
+        *(GfString *)out = gf_read_string(reader, field);
+        break;
+    case GF_ANY_BYTES:
+        *(GfBytes *)out = gf_read_bytes(reader, field);
+        break;
+    case GF_ANY_CURVE:
+        gfi_read_curve(reader, out, field);
+        break;
+    default:
+        gfi_read_words(reader, out, type->size, type->word, field);
+    }
 }

@@ -1,10 +1,11 @@
 /* gf_resources.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #include "gf_resources.h"
 
 #include <inttypes.h>
-
-#include "gf_parse.h"
-#include "gf_text.h"
 
 typedef struct GfiSharedReference {
     GfiResource *target;
@@ -13,14 +14,14 @@ typedef struct GfiSharedReference {
     const char *field;
     const uint8_t *at;
     struct GfiSharedReference *next;
-} GfiResourcesReference;
+} GfiSharedReference;
 
 typedef struct GfiLateCheck {
     void (*check)(GfReader *reader, const void *object);
     const void *object;
     const uint8_t *at;
     struct GfiLateCheck *next;
-} GfiResourcesLateCheck;
+} GfiLateCheck;
 
 void gfi_read_shared(GfReader *reader, void *slot, const GfiType *type, const char *field) {
     const uint8_t *at = reader->at_;
@@ -30,23 +31,19 @@ void gfi_read_shared(GfReader *reader, void *slot, const GfiType *type, const ch
                            "shared resource %" PRIu32 " is out of range; the file has %zu", index,
                            reader->shared_count_);
     }
-    GfiResourcesReference *reference =
+    GfiSharedReference *reference =
         index ? gfi_reader_scratch(reader, 1, sizeof *reference, field) : NULL;
     if (!reference) {
         return;
     }
     GfiResource *holder = reader->resource_, *target = &reader->resources_[index];
-    *reference = (GfiResourcesReference){target, slot, type, field, at, NULL};
+    *reference = (GfiSharedReference){target, slot, type, field, at, NULL};
     *(holder->references ? &holder->last_reference->next : &holder->references) = reference;
     holder->last_reference = reference;
     if (!target->wanted) {
         target->wanted = type;
         target->field = field;
     }
-}
-
-void gf_read_shared(GfReader *reader, GfAny *out, const char *field) {
-    gfi_read_shared(reader, out, NULL, field);
 }
 
 void gfi_reader_hook(GfReader *reader, const GfiHooks *hooks, void *object) {
@@ -63,8 +60,8 @@ void gfi_reader_hook(GfReader *reader, const GfiHooks *hooks, void *object) {
 void gfi_reader_stock_hook(GfReader *reader, const GfiType *type, void *object) {
     const GfiHooks *found[GFI_MAX_SCHEMAS];
     size_t count = 0;
-    for (size_t i = 0; i < reader->content_->schema_count_; i++) {
-        const GfiSchema *schema = reader->content_->schemas_[i];
+    for (size_t i = 0; i < reader->parse_->rules->schema_count; i++) {
+        const GfiSchema *schema = reader->parse_->rules->schemas[i];
         for (size_t k = 0; k < schema->stock_hook_count; k++) {
             /* Schemas with the same prefix name the same functions, which must run only once. */
             const GfiHooks *hooks = &schema->stock_hooks[k];
@@ -82,14 +79,14 @@ void gfi_reader_stock_hook(GfReader *reader, const GfiType *type, void *object) 
 void gfi_reader_check_later(GfReader *reader, const uint8_t *at,
                             void (*check)(GfReader *reader, const void *object),
                             const void *object) {
-    GfiResourcesLateCheck *late = gfi_reader_scratch(reader, 1, sizeof *late, "a check");
+    GfiLateCheck *late = gfi_reader_scratch(reader, 1, sizeof *late, "a check");
     if (late) {
-        *late = (GfiResourcesLateCheck){check, object, at, reader->late_checks_};
+        *late = (GfiLateCheck){check, object, at, reader->late_checks_};
         reader->late_checks_ = late;
     }
 }
 
-static void gfi_set_reference(GfReader *reader, const GfiResourcesReference *reference) {
+static void gfi_set_reference(GfReader *reader, const GfiSharedReference *reference) {
     GfAny value = reference->target->value;
     const GfiType *type = reference->type;
     if (!type) {
@@ -102,46 +99,19 @@ static void gfi_set_reference(GfReader *reader, const GfiResourcesReference *ref
     }
 }
 
-static bool gfi_run_load_hook(GfReader *reader, const GfiHookCall *call) {
-    GfError refusal, *error = &reader->content_->error_;
-    refusal.code = error->code = GF_OK;
-    reader->refusal_ = &refusal;
-    bool accepted = call->hooks->load(call->object, reader->content_->source_.host.context);
-    reader->refusal_ = NULL;
-    if (accepted) {
-        return true;
-    }
-    const char *joint = ": ";
-    if (refusal.code == GF_OK) { /* If its own load of another asset failed, that is likely why. */
-        refusal = *error;
-        joint = refusal.code ? " after: " : "";
-    }
-    reader->result_ =
-        gfi_fail(error, GF_ERR_HOOK, "'%s': the load hook of %s returned false%s%s", reader->name_,
-                 call->hooks->type->name, joint, refusal.code ? refusal.message : "");
-    gfi_make_printable(error->message);
-    return false;
+/* Appends a resource's hook calls at `end`, and returns the new end. */
+static GfiHookCall **gfi_append_calls(GfiHookCall **end, const GfiResource *resource) {
+    *end = resource->calls;
+    return resource->calls ? &resource->last_call->next : end;
 }
 
-static void gfi_run_hooks(GfReader *reader, const GfiResource *resource) {
-    GfiAssetBody *body = &reader->asset_->body;
-    for (GfiHookCall *call = resource->calls, *next; call && gf_reader_ok(reader); call = next) {
-        const GfiHooks *hooks = call->hooks;
-        next = call->next;
-        if ((!hooks->load || gfi_run_load_hook(reader, call)) && hooks->unload) {
-            call->next = body->unload_calls;
-            body->unload_calls = call;
-        }
-    }
-}
-
-/* Runs a resource's hooks after those of all that it refers to, except around a cycle. */
-static void gfi_run_children_first(GfReader *reader, GfiResource *resource) {
+/* A resource's calls follow those of all that it refers to, except around a cycle. */
+static GfiHookCall **gfi_append_children_first(GfiHookCall **end, GfiResource *resource) {
     resource->reached = true;
     while (resource) {
-        const GfiResourcesReference *reference = resource->references;
+        const GfiSharedReference *reference = resource->references;
         if (!reference) {
-            gfi_run_hooks(reader, resource);
+            end = gfi_append_calls(end, resource);
             resource = resource->waiting;
             continue;
         }
@@ -152,26 +122,27 @@ static void gfi_run_children_first(GfReader *reader, GfiResource *resource) {
             resource = reference->target;
         }
     }
+    return end;
 }
 
 void gfi_resources_finish(GfReader *reader) {
     for (size_t i = 0; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
-        for (const GfiResourcesReference *at = reader->resources_[i].references; at;
-             at = at->next) {
+        for (const GfiSharedReference *at = reader->resources_[i].references; at; at = at->next) {
             gfi_set_reference(reader, at);
         }
     }
-    for (GfiResourcesLateCheck *late = reader->late_checks_; late && gf_reader_ok(reader);
+    for (GfiLateCheck *late = reader->late_checks_; late && gf_reader_ok(reader);
          late = late->next) {
         reader->at_ = late->at;
         late->check(reader, late->object);
     }
+    GfiHookCall **end = &reader->parse_->calls;
     for (size_t i = 1; i <= reader->shared_count_ && gf_reader_ok(reader); i++) {
         if (!reader->resources_[i].reached) {
-            gfi_run_children_first(reader, &reader->resources_[i]);
+            end = gfi_append_children_first(end, &reader->resources_[i]);
         }
     }
     if (gf_reader_ok(reader)) {
-        gfi_run_hooks(reader, reader->resources_);
+        gfi_append_calls(end, reader->resources_);
     }
 }

@@ -3,7 +3,7 @@
 #ifndef GF_RESOURCES_H
 #define GF_RESOURCES_H
 
-#include "gf_reader.h"
+#include "gf_read_values.h"
 
 GFI_BEGIN_C
 
@@ -14,11 +14,26 @@ typedef struct GfiResource {
     const char *field;
     struct GfiSharedReference *references, *last_reference; /* Those that it holds. */
     GfiHookCall *calls, *last_call;
-    struct GfiResource *waiting; /* While hooks run: the one whose turn comes after this one's. */
+    struct GfiResource *waiting; /* The one whose hook calls come after this one's. */
     bool reached;
 } GfiResource;
 
-/* Sets shared references, then runs late checks and load hooks. Does nothing after a failure. */
+/* Reads a shared reference, to be stored later in the pointer at `slot`, which must not move. */
+void gfi_read_shared(GfReader *reader, void *slot, const GfiType *type, const char *field);
+
+/* Notes that an object is complete, so that its hooks run when the whole file is. */
+void gfi_reader_hook(GfReader *reader, const GfiHooks *hooks, void *object);
+
+/* The same for a stock asset, with the hooks that the registered schemas have for it. */
+void gfi_reader_stock_hook(GfReader *reader, const GfiType *type, void *object);
+
+/* Has `check` run once shared references are set, with the reader back at `at`. */
+void gfi_reader_check_later(GfReader *reader, const uint8_t *at,
+                            void (*check)(GfReader *reader, const void *object),
+                            const void *object);
+
+/* Sets shared references, runs late checks, and lists the hook calls. Does nothing after a
+ * failure. */
 void gfi_resources_finish(GfReader *reader);
 
 GFI_END_C

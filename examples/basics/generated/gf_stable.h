@@ -1,10 +1,6 @@
 /* gf_stable.h: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
-/* Internal: the `stable` layout. Free slots form a stack, linked through their first bytes. A link
- * is checked before it is followed, so a write to a released object cannot make the pool hand out a
- * live object or a wild pointer.
- *
- * Links are addresses, which keeps arithmetic out of the chain from one acquire to the next. The
- * inline paths work on whichever chunk was used last, so a pool that has grown stays on them. */
+/* Internal: the `stable` layout. Free slots form a stack of numbers, so the newest is reused first,
+ * while it is still in the processor's cache. */
 #ifndef GF_STABLE_H
 #define GF_STABLE_H
 
@@ -14,86 +10,68 @@
 
 GFI_BEGIN_C
 
-/* A slot too small for an address holds an index instead, and must have room for that. */
-#define GFI_STABLE_STRIDE(Type) (sizeof(Type) < sizeof(uint32_t) ? sizeof(uint32_t) : sizeof(Type))
-
-void gfi_stable_pop_narrow(GfiSlab *slab, const void *object);
-void gfi_stable_push_narrow(GfiSlab *slab, void *object);
-
-GFI_INLINE void gfi_stable_pop(GfiSlab *slab, void *object, size_t stride) {
-    GFI_UNPOISON(object, stride);
-    if (stride < sizeof slab->top) {
-        gfi_stable_pop_narrow(slab, object);
-    } else {
-        char *link;
-        memcpy(&link, object, sizeof link);
-        slab->top = link;
-    }
-}
-
-GFI_INLINE void gfi_stable_push(GfiSlab *slab, void *object, size_t stride) {
-    if (stride < sizeof slab->top) {
-        gfi_stable_push_narrow(slab, object);
-    } else {
-        memcpy(object, &slab->top, sizeof slab->top);
-    }
-    GFI_POISON(object, stride);
-    slab->top = (char *)object;
-}
-
 GfResult gfi_stable_init(GfiSlab *slab, const GfiPoolType *type, const GfPoolConfig *config);
 GfResult gfi_stable_trim(GfiSlab *slab);
 
-/* Takes a free slot without making it live. No object: there is none to be had. */
+/* Takes a free slot as withheld, without making it live. No object: there is none to be had. */
 GfiSlot gfi_stable_take(GfiSlab *slab);
 
-/* Makes a slot that is not live reusable. */
-GFI_INLINE void gfi_stable_recycle(GfiSlab *slab, size_t index, size_t stride) {
-    void *object = gfi_slab_object(slab, index, stride);
-    bool retired = *gfi_slab_generation(slab, index) == GFI_RETIRED;
-    if (GFI_LIKELY(!retired && !slab->clearing)) {
-        gfi_stable_push(slab, object, stride);
-    } else {
-        slab->retired += retired;
-        GFI_POISON(object, stride);
-    }
-}
-
-void *gfi_stable_acquire_slowly(GfiSlab *slab);
+GfiSlot gfi_stable_acquire_slowly(GfiSlab *slab);
 GfResult gfi_stable_release_slowly(GfiSlab *slab, void *object);
 
-GFI_INLINE void *gfi_stable_acquire(GfiSlab *slab, size_t stride) {
-    char *object = slab->top;
-    size_t offset = gfi_chunk_offset(&slab->recent, object, stride);
-    if (GFI_UNLIKELY(offset >= slab->recent.used || (slab->recent.generations[offset] & 1))) {
-        return gfi_stable_acquire_slowly(slab);
+/* Takes a free slot and makes it live. No object: there is none to be had. */
+GFI_INLINE GfiSlot gfi_stable_acquire_slot(GfiSlab *slab, size_t stride) {
+    GfiSlot slot;
+    size_t depth = slab->free_count;
+    if (depth > slab->direct_floor) {
+        slot.index = slab->free[depth - 1];
+        slot.object = slab->objects + slot.index * stride;
+    } else if (GFI_LIKELY(depth > slab->floor)) {
+        slot.index = slab->free[depth - 1];
+        slot.object = gfi_slab_mapped_object(slab, slot.index, stride);
+    } else {
+        return gfi_slab_acquire_at_mark(slab, stride, &slot) ? slot
+                                                             : gfi_stable_acquire_slowly(slab);
     }
-    GFI_ASSUME(object != NULL);
-    gfi_stable_pop(slab, object, stride); /* First, as the next acquire waits for the link. */
-    gfi_slab_issue(slab, &slab->recent.generations[offset], object);
-    return object;
+    GFI_ASSUME(slot.object != NULL);
+    slab->free_count = depth - 1;
+    slab->generations[slot.index]++;
+    GFI_UNPOISON(slot.object, stride);
+    GF_TRACE_ACQUIRE(slot.object, stride, slab->type->name);
+    return slot;
 }
 
-GFI_INLINE GfResult gfi_stable_release(GfiSlab *slab, void *object, size_t stride) {
-    size_t offset = gfi_chunk_offset(&slab->recent, object, stride);
-    if (GFI_UNLIKELY(offset >= slab->recent.used ||
-                     !gfi_is_live_and_reusable(slab->recent.generations[offset]))) {
+GFI_INLINE void *gfi_stable_acquire(GfiSlab *slab, size_t stride) {
+    return gfi_stable_acquire_slot(slab, stride).object;
+}
+
+/* Makes a withheld slot free. */
+GFI_INLINE void gfi_stable_recycle(GfiSlab *slab, size_t index, size_t stride) {
+    if (gfi_slab_reclaim(slab, index, stride)) {
+        slab->free[slab->free_count++] = (uint32_t)index;
+    }
+}
+
+GFI_INLINE GfResult gfi_stable_release_in(GfiSlab *slab, bool has_map, void *object,
+                                          size_t stride) {
+    size_t index;
+    if (GFI_UNLIKELY(!gfi_slab_end_life(slab, object, stride, &index))) {
         return gfi_stable_release_slowly(slab, object);
     }
-    GFI_ASSUME(object != NULL);
-    gfi_slab_expire(slab, &slab->recent.generations[offset], object);
-    gfi_stable_push(slab, object, stride);
+    /* The newest object finds its number still there. Without the store, the next acquire need not
+     * wait for the map. */
+    uint32_t *top = &slab->free[slab->free_count++];
+    if (!has_map || *top != (uint32_t)index) {
+        *top = (uint32_t)index;
+    }
+    GFI_POISON(object, stride);
     return GF_OK;
 }
 
-/* The half of a release that comes before a hook; gfi_stable_recycle is the other. */
-GFI_INLINE GfResult gfi_stable_withdraw(GfiSlab *slab, void *object, size_t stride, size_t *index) {
-    *index = gfi_slab_find_live(slab, object, stride);
-    if (GFI_UNLIKELY(*index == GFI_NO_SLOT)) {
-        return gfi_slab_refuse(slab, object, "release");
-    }
-    gfi_slab_expire(slab, gfi_slab_generation(slab, *index), object);
-    return GF_OK;
+/* Two copies, so that the map is tested once. */
+GFI_INLINE GfResult gfi_stable_release(GfiSlab *slab, void *object, size_t stride) {
+    return slab->map ? gfi_stable_release_in(slab, true, object, stride)
+                     : gfi_stable_release_in(slab, false, object, stride);
 }
 
 GFI_END_C

@@ -1,13 +1,9 @@
 /* gf_tasks.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #include "gf_tasks.h"
-
-/* Twice the agents, so that closing the gaps in `working` is rare even in the worst case. */
-enum { GFI_WORK_PER_AGENT = 2 };
-
-/* More distinct priorities than this, waiting at once, allocate the first time. */
-enum { GFI_FIRST_PRIORITIES = 256 };
-
-#define GFI_BYTES_PER_AGENT (GFI_WORK_PER_AGENT * sizeof(GfiWork) + sizeof(void *))
 
 uint64_t gf_tag(const char *name) {
     uint64_t hash = UINT64_C(0xCBF29CE484222325); /* FNV-1a */
@@ -17,20 +13,27 @@ uint64_t gf_tag(const char *name) {
     return hash ? hash : 1;
 }
 
-/* `working` and `free_agents` are one block, sized with the agents so that update never fails. */
-static bool gfi_make_agent_room(GfiTasks *tasks, size_t room) {
+/* The three arrays are one block, sized with the agents so that update never fails. */
+static bool gfi_tasks_reserve_agents(GfiTasks *tasks, size_t agents) {
+    if (agents <= tasks->agent_room) {
+        return true;
+    }
     const GfiHost *host = &tasks->slab.host;
-    GfiWork *working = gfi_alloc_array(host, room, GFI_BYTES_PER_AGENT, _Alignof(GfiWork));
+    size_t room = agents > 2 * tasks->agent_room ? agents : 2 * tasks->agent_room;
+    GfiTask **working = gfi_alloc_array(host, room, GFI_BYTES_PER_AGENT, _Alignof(void *));
     if (!working) {
         return false;
     }
-    void **free_agents = (void *)(working + GFI_WORK_PER_AGENT * room);
+    void **workers = (void *)(working + GFI_WORK_PER_AGENT * room);
+    void **free_agents = workers + GFI_WORK_PER_AGENT * room;
     if (tasks->working) {
-        memcpy(working, tasks->working, tasks->working_count * sizeof *working);
+        memcpy(working, tasks->working, tasks->working_count * sizeof(GfiTask *));
+        memcpy(workers, tasks->workers, tasks->working_count * sizeof *workers);
         memcpy(free_agents, tasks->free_agents, tasks->free_count * sizeof *free_agents);
         gfi_free(host, tasks->working, tasks->agent_room * GFI_BYTES_PER_AGENT);
     }
     tasks->working = working;
+    tasks->workers = workers;
     tasks->free_agents = free_agents;
     tasks->agent_room = room;
     return true;
@@ -39,7 +42,8 @@ static bool gfi_make_agent_room(GfiTasks *tasks, size_t room) {
 GfResult gfi_tasks_init(GfiTasks *tasks, const GfiTasksType *type, const GfTasksConfig *config,
                         size_t *first_agents) {
     GfTasksConfig given = config ? *config : (GfTasksConfig){0};
-    GfPoolConfig pool = {given.allocator, given.report, given.context, given.capacity};
+    GfPoolConfig pool = {given.allocator, given.report, given.context, given.capacity,
+                         given.handle_seed};
     size_t agents = given.agents ? given.agents : type->agents;
     *tasks = (GfiTasks){.first_gap = SIZE_MAX, .type = type};
     *first_agents = 0;
@@ -50,8 +54,8 @@ GfResult gfi_tasks_init(GfiTasks *tasks, const GfiTasksType *type, const GfTasks
                                           : gfi_stable_init(&tasks->agents, &type->agent, &pool);
     }
     if (result == GF_OK &&
-        (!gfi_make_agent_room(tasks, pool.capacity) ||
-         !gfi_queue_init(&tasks->queue, &tasks->slab.host, GFI_FIRST_PRIORITIES))) {
+        (!gfi_tasks_reserve_agents(tasks, pool.capacity) ||
+         !gfi_queue_reserve(&tasks->queue, &tasks->slab.host, tasks->slab.capacity))) {
         result = GF_ERR_OUT_OF_MEMORY;
     }
     if (result != GF_OK) {
@@ -62,30 +66,37 @@ GfResult gfi_tasks_init(GfiTasks *tasks, const GfiTasksType *type, const GfTasks
     return GF_OK;
 }
 
+void gfi_tasks_free_books(GfiTasks *tasks) {
+    gfi_free(&tasks->slab.host, tasks->working, tasks->agent_room * GFI_BYTES_PER_AGENT);
+    gfi_queue_destroy(&tasks->queue, &tasks->slab.host);
+}
+
 void gfi_tasks_destroy(GfiTasks *tasks) {
     GfiHost host = tasks->slab.host;
-    gfi_free(&host, tasks->working, tasks->agent_room * GFI_BYTES_PER_AGENT);
-    gfi_queue_destroy(&tasks->queue, &host);
+    gfi_tasks_free_books(tasks);
     gfi_slab_destroy(&tasks->slab);
     gfi_slab_destroy(&tasks->agents);
     *tasks = (GfiTasks){.slab.host = host};
 }
 
-static GfResult gfi_check_open(const GfiTasks *tasks) {
+static GfResult gfi_tasks_check_open(const GfiTasks *tasks) {
+    if (tasks->slab.frozen) {
+        return gfi_slab_check_idle(&tasks->slab, "add to the task pool");
+    }
     if (tasks->closing) {
-        return gfi_report(&tasks->slab.host, GF_ERR_BUSY, "cannot add to the %s pool in shutdown",
+        return gfi_report(&tasks->slab.host, GF_ERR_BUSY,
+                          "cannot add to the %s pool in a shutdown or a clear",
                           tasks->type->task.name);
     }
     return tasks->type ? GF_OK : gfi_pool_refuse_unready(&tasks->slab.host);
 }
 
 void *gfi_tasks_new_agent(GfiTasks *tasks, GfResult *result) {
-    *result = gfi_check_open(tasks);
+    *result = gfi_tasks_check_open(tasks);
     if (*result != GF_OK) {
         return NULL;
     }
-    bool has_room =
-        tasks->agent_count < tasks->agent_room || gfi_make_agent_room(tasks, 2 * tasks->agent_room);
+    bool has_room = gfi_tasks_reserve_agents(tasks, tasks->agent_count + 1);
     void *agent = has_room ? gfi_stable_take(&tasks->agents).object : NULL;
     if (!agent) {
         *result = tasks->agent_count == GFI_MAX_OBJECTS ? GF_ERR_LIMIT : GF_ERR_OUT_OF_MEMORY;
@@ -95,34 +106,19 @@ void *gfi_tasks_new_agent(GfiTasks *tasks, GfResult *result) {
     return agent;
 }
 
-GfiTask *gfi_tasks_add(GfiTasks *tasks, int32_t priority, GfiHandle *handle) {
-    if (GFI_UNLIKELY(tasks->closing || !tasks->type)) {
-        gfi_check_open(tasks);
-        return NULL;
-    }
+bool gfi_tasks_prepare(GfiTasks *tasks) {
     GfiSlab *slab = &tasks->slab;
-    if (GFI_UNLIKELY(slab->acquired == slab->released) && slab->more && !slab->hook_depth) {
-        /* Tasks end out of order, which scatters the free list. An empty pool starts afresh, so
+    size_t queued = tasks->queued_count + tasks->delayed_count;
+    if (gfi_tasks_check_open(tasks) != GF_OK ||
+        !gfi_queue_reserve(&tasks->queue, &slab->host, queued + 1)) {
+        return false;
+    }
+    if (gfi_tasks_are_scattered(tasks) && !slab->hook_depth) {
+        /* Tasks end out of order, which shuffles the free slots. An empty pool starts afresh, so
          * that the next long queue lies in memory in order of arrival. */
-        gfi_slab_begin_clear(slab);
         gfi_slab_end_clear(slab);
     }
-    GfiSlot slot = gfi_stable_take(slab);
-    GfiTask *task = slot.object;
-    if (GFI_UNLIKELY(!task)) {
-        return NULL;
-    }
-    if (GFI_UNLIKELY(!gfi_queue_add(&tasks->queue, &slab->host, &task->item, priority))) {
-        gfi_stable_recycle(slab, slot.index, tasks->type->task.stride);
-        return NULL;
-    }
-    uint32_t *generation = gfi_slab_generation(slab, slot.index);
-    gfi_slab_issue(slab, generation, task);
-    task->place = GFI_TASK_WAITING | tasks->pass;
-    task->slot = (uint32_t)slot.index;
-    tasks->waiting_count++;
-    *handle = (GfiHandle){(uint32_t)slot.index, *generation};
-    return task;
+    return true;
 }
 
 static void gfi_close_gaps(GfiTasks *tasks) {
@@ -131,10 +127,11 @@ static void gfi_close_gaps(GfiTasks *tasks) {
         return;
     }
     for (size_t place = count; place < tasks->working_count; place++) {
-        GfiWork work = tasks->working[place];
-        if (work.task) {
-            work.task->place = (uint32_t)count;
-            tasks->working[count++] = work;
+        GfiTask *task = tasks->working[place];
+        if (task) {
+            task->place = (uint32_t)count;
+            tasks->working[count] = task;
+            tasks->workers[count++] = tasks->workers[place];
         }
     }
     tasks->working_count = count;
@@ -144,81 +141,84 @@ static void gfi_close_gaps(GfiTasks *tasks) {
 void gfi_tasks_begin_starting(GfiTasks *tasks) {
     gfi_close_gaps(tasks);
     tasks->current = NULL;
-    tasks->next_offer = gfi_tasks_first_queued(tasks);
-    tasks->pass++;
+    tasks->put_back = false;
+    gfi_queue_begin_pass(&tasks->queue, tasks->slab.generations, tasks->queued_count);
 }
 
-GFI_INLINE void gfi_leave_queue(GfiTasks *tasks, GfiTask *task) {
-    if (tasks->next_offer == task) {
-        tasks->next_offer = gfi_tasks_next_queued(tasks, task);
-    }
-    gfi_queue_remove(&tasks->queue, &task->item);
-}
-
-void gfi_tasks_resume(GfiTasks *tasks) {
-    GfiWork work = tasks->starting;
-    gfi_leave_queue(tasks, work.task);
+void gfi_tasks_resume(GfiTasks *tasks, void *agent) {
+    gfi_queue_pop(&tasks->queue);
+    tasks->queued_count--;
     if (tasks->working_count == GFI_WORK_PER_AGENT * tasks->agent_room) {
         gfi_close_gaps(tasks);
     }
-    work.task->place = (uint32_t)tasks->working_count;
-    tasks->working[tasks->working_count++] = work;
-    tasks->current = tasks->starting.task = NULL;
+    gfi_tasks_employ(tasks, tasks->starting, agent);
+    tasks->current = tasks->starting = NULL;
 }
 
-void gfi_tasks_put_back(GfiTasks *tasks) {
-    tasks->starting.task->place = GFI_TASK_WAITING | tasks->pass;
-    tasks->waiting_count++;
-    tasks->current = tasks->starting.task = NULL;
-}
-
-/* Returns the task's agent, if it was working. */
-GFI_INLINE void *gfi_take_out(GfiTasks *tasks, GfiTask *task) {
-    void *agent = NULL;
-    if (task->place >= GFI_TASK_STARTING) {
-        tasks->waiting_count -= task->place >= GFI_TASK_WAITING;
-        gfi_leave_queue(tasks, task);
+/* A queue needs no word of it: an entry is stale once its slot has another generation. */
+GFI_INLINE void gfi_take_out(GfiTasks *tasks, GfiTask *task) {
+    if (task->place == GFI_TASK_WAITING) {
+        tasks->queued_count--;
+    } else if (task->place == GFI_TASK_DELAYED) {
+        tasks->delayed_count--;
     } else {
-        agent = tasks->working[task->place].agent;
-        tasks->working[task->place].task = NULL;
+        tasks->working[task->place] = NULL;
         tasks->first_gap = task->place < tasks->first_gap ? task->place : tasks->first_gap;
     }
-    gfi_slab_expire(&tasks->slab, gfi_slab_generation(&tasks->slab, task->slot), task);
-    return agent;
+    gfi_slab_expire(&tasks->slab, &tasks->slab.generations[task->slot], task);
 }
 
 void gfi_tasks_take(GfiTasks *tasks, GfiTask *task) {
     gfi_take_out(tasks, task);
-    tasks->current = tasks->removed = tasks->starting.task = NULL;
+    tasks->current = tasks->removed = NULL;
 }
 
-/* Out of the queue, a task's links are free to hold the next of the removal, and its agent. */
-static void gfi_add_to_removal(GfiTasks *tasks, GfiTask *task, GfiRemoval *removal,
-                               GfiTask **last) {
+/* `link` is where the list of the removal ends. Returns where it ends afterwards. */
+GFI_INLINE uint32_t *gfi_add_to_removal(GfiTasks *tasks, GfiTask *task, GfiRemoval *removal,
+                                        uint32_t *link) {
     if (task == tasks->removed) {
-        return;
+        return link;
     }
     removal->count++;
     if (task == tasks->current) {
         tasks->removed = task;
         tasks->current = NULL;
-        return;
+        return link;
     }
-    task->item.agent = gfi_take_out(tasks, task);
-    task->item.next = NULL;
-    if (*last) {
-        (*last)->item.next = &task->item;
-    } else {
-        removal->first = task;
+    gfi_take_out(tasks, task);
+    if (task->place < GFI_TASK_STARTING) {
+        task->place = (uint32_t)gfi_slab_find(&tasks->agents, tasks->workers[task->place]);
     }
-    *last = task;
+    *link = task->slot;
+    task->slot = GFI_NO_SLOT;
+    return &task->slot;
+}
+
+static bool gfi_tasks_may_change(const GfiTasks *tasks, const char *action) {
+    return !tasks->slab.frozen || gfi_slab_check_idle(&tasks->slab, action) == GF_OK;
+}
+
+void gfi_tasks_set_paused(GfiTasks *tasks, bool paused) {
+    if (gfi_tasks_may_change(tasks, "pause or resume the tasks")) {
+        tasks->paused = paused;
+    }
 }
 
 GfiRemoval gfi_tasks_remove(GfiTasks *tasks, GfiTask *task) {
-    GfiRemoval removal = {NULL, 0};
-    GfiTask *last = NULL;
-    gfi_add_to_removal(tasks, task, &removal, &last);
+    GfiRemoval removal = {GFI_NO_SLOT, 0};
+    if (gfi_tasks_may_change(tasks, "remove a task")) {
+        gfi_add_to_removal(tasks, task, &removal, &removal.first);
+    }
     return removal;
+}
+
+GfiTask *gfi_tasks_walk(const GfiTasks *tasks, const GfiQueue *queue, GfiQueueWalk *walk) {
+    const GfiQueueEntry *entry = gfi_queue_peek(queue, walk, tasks->slab.generations);
+    if (!entry) {
+        return NULL;
+    }
+    walk->at++;
+    return gfi_slab_object(&tasks->slab, entry->slot, tasks->type->task.stride);
 }
 
 static bool gfi_tasks_matches(const GfiTasks *tasks, const GfiTask *task, const uint64_t *tag) {
@@ -226,19 +226,34 @@ static bool gfi_tasks_matches(const GfiTasks *tasks, const GfiTask *task, const 
            (!tag || memcmp((const char *)task + tasks->type->tag_offset, tag, sizeof *tag) == 0);
 }
 
-GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, const uint64_t *tag) {
-    GfiRemoval removal = {NULL, 0};
-    GfiTask *last = NULL;
-    for (GfiTask *task = gfi_tasks_first_queued(tasks), *next; task; task = next) {
-        next = gfi_tasks_next_queued(tasks, task);
+static uint32_t *gfi_remove_queued(GfiTasks *tasks, const GfiQueue *queue, const uint64_t *tag,
+                                   GfiRemoval *removal, uint32_t *link) {
+    GfiQueueWalk walk;
+    gfi_queue_begin_walk(queue, &walk);
+    for (GfiTask *task; (task = gfi_tasks_walk(tasks, queue, &walk)) != NULL;) {
         if (gfi_tasks_matches(tasks, task, tag)) {
-            gfi_add_to_removal(tasks, task, &removal, &last);
+            link = gfi_add_to_removal(tasks, task, removal, link);
         }
     }
+    return link;
+}
+
+GfiRemoval gfi_tasks_remove_tagged(GfiTasks *tasks, GfiQueue *delayed, const uint64_t *tag) {
+    GfiRemoval removal = {GFI_NO_SLOT, 0};
+    if (!gfi_tasks_may_change(tasks, "remove a task")) {
+        return removal;
+    }
+    uint32_t *link = gfi_remove_queued(tasks, &tasks->queue, tag, &removal, &removal.first);
     for (size_t place = 0; place < tasks->working_count; place++) {
-        if (gfi_tasks_matches(tasks, tasks->working[place].task, tag)) {
-            gfi_add_to_removal(tasks, tasks->working[place].task, &removal, &last);
+        if (gfi_tasks_matches(tasks, tasks->working[place], tag)) {
+            link = gfi_add_to_removal(tasks, tasks->working[place], &removal, link);
         }
+    }
+    if (delayed) {
+        gfi_remove_queued(tasks, delayed, tag, &removal, link);
+    }
+    if (delayed && !tag) {
+        gfi_queue_clear(delayed); /* No hook runs during a pass over it. */
     }
     return removal;
 }
@@ -276,23 +291,31 @@ static size_t gfi_add_to_list(const GfiTask *task, void *out, size_t max, size_t
     return count + 1;
 }
 
-size_t gfi_tasks_list(const GfiTasks *tasks, const uint64_t *tag, void *out, size_t max) {
-    size_t count = 0;
-    for (size_t place = 0; place < tasks->working_count; place++) {
-        if (gfi_tasks_matches(tasks, tasks->working[place].task, tag)) {
-            count = gfi_add_to_list(tasks->working[place].task, out, max, count);
-        }
-    }
-    if (gfi_tasks_matches(tasks, tasks->starting.task, tag)) {
-        count = gfi_add_to_list(tasks->starting.task, out, max, count);
-    }
-    for (GfiTask *task = gfi_tasks_first_queued(tasks); task;
-         task = gfi_tasks_next_queued(tasks, task)) {
-        if (task->place >= GFI_TASK_WAITING && gfi_tasks_matches(tasks, task, tag)) {
+static size_t gfi_list_queued(const GfiTasks *tasks, const GfiQueue *queue, const uint64_t *tag,
+                              void *out, size_t max, size_t count) {
+    GfiQueueWalk walk;
+    gfi_queue_begin_walk(queue, &walk);
+    for (GfiTask *task; (task = gfi_tasks_walk(tasks, queue, &walk)) != NULL;) {
+        if (task != tasks->starting && gfi_tasks_matches(tasks, task, tag)) {
             count = gfi_add_to_list(task, out, max, count);
         }
     }
     return count;
+}
+
+size_t gfi_tasks_list(const GfiTasks *tasks, const GfiQueue *delayed, const uint64_t *tag,
+                      void *out, size_t max) {
+    size_t count = 0;
+    for (size_t place = 0; place < tasks->working_count; place++) {
+        if (gfi_tasks_matches(tasks, tasks->working[place], tag)) {
+            count = gfi_add_to_list(tasks->working[place], out, max, count);
+        }
+    }
+    if (gfi_tasks_matches(tasks, tasks->starting, tag)) {
+        count = gfi_add_to_list(tasks->starting, out, max, count);
+    }
+    count = gfi_list_queued(tasks, &tasks->queue, tag, out, max, count);
+    return delayed ? gfi_list_queued(tasks, delayed, tag, out, max, count) : count;
 }
 
 GfTaskCounts gfi_tasks_counts(const GfiTasks *tasks) {
@@ -300,6 +323,7 @@ GfTaskCounts gfi_tasks_counts(const GfiTasks *tasks) {
         .agents = tasks->agent_count,
         .free_agents = tasks->free_count,
         .working_agents = tasks->agent_count - tasks->free_count,
-        .waiting_tasks = tasks->waiting_count,
+        .waiting_tasks = tasks->queued_count - (tasks->starting != NULL),
+        .delayed_tasks = tasks->delayed_count,
     };
 }

@@ -13,9 +13,6 @@ GFI_BEGIN_C
  * sequence gives GFI_NOT_UTF8. Surrogates decode, as .NET stores them in a char. */
 uint32_t gfi_utf8_next(const uint8_t **at, const uint8_t *end);
 
-/* Copies `size` bytes, with Latin, Greek and Cyrillic capitals made small. */
-void gfi_fold_case(char *out, const char *text, size_t size);
-
 /* Replaces control characters and broken sequences with '?', in text that a file had a say in. */
 void gfi_make_printable(char *text);
 

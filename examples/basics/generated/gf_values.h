@@ -118,4 +118,38 @@ typedef struct GfCurve {
     GfCurveKeyList keys;
 } GfCurve;
 
+/* ---- Internal from here on. ---- */
+
+/* Of the arguments that its own expand to, gives the second. */
+#define GFI_SECOND(...) GFI_EXPAND(GFI_SECOND_OF(__VA_ARGS__, ~))
+#define GFI_SECOND_OF(first, second, ...) second
+#define GFI_EXPAND(x) x
+
+/* GFI_STORE assigns to a member of the game's, which may be one of its own enums. */
+#ifdef __cplusplus
+extern "C++" {
+template <class Type> Type gfi_value_of(Type value);
+template <class Type> char gfi_same_type(Type *, Type *);
+long gfi_same_type(...);
+}
+#define GFI_TYPE_OF(x) decltype(gfi_value_of(x))
+#define GFI_HAS_TYPE(x, Type) (sizeof gfi_same_type((GFI_TYPE_OF(x) *)0, (Type *)0) == 1)
+#define GFI_STORE(member, value) ((member) = (GFI_TYPE_OF(member))(value))
+#else
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot stand in parentheses. */
+#define GFI_HAS_TYPE(x, Type) _Generic((x), Type : 1, default : 0)
+#define GFI_STORE(member, value) ((member) = (value))
+#endif
+
+/* Around code that stores into the game's bit-fields, which no cast can name the type of. */
+#if defined(__GNUC__) || defined(__clang__)
+#define GFI_BEGIN_NARROWING                                                           \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wconversion\"") \
+        _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")
+#define GFI_END_NARROWING _Pragma("GCC diagnostic pop")
+#else
+#define GFI_BEGIN_NARROWING
+#define GFI_END_NARROWING
+#endif
+
 #endif

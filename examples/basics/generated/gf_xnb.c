@@ -1,4 +1,8 @@
 /* gf_xnb.c: part of gfgen's runtime. Do not edit; run gfgen again. MIT-0. */
+#if defined(__INCLUDE_LEVEL__) && __INCLUDE_LEVEL__ && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* For a unity build that starts with this file. */
+#define _FILE_OFFSET_BITS 64
+#endif
 #include "gf_xnb.h"
 
 #include <errno.h>
@@ -17,6 +21,7 @@ enum { GFI_BUFFER_ALIGN = 8, GFI_PACKED_AT = 14, GFI_LZ4_BEST_RATIO = 255 };
 
 typedef struct GfiXnbInput {
     const GfiSource *source;
+    GfiFolders *folders;
     const char *name;
     GfError *error;
     void *file;
@@ -40,7 +45,7 @@ static GfResult gfi_open_path(GfiXnbInput *input, char *path) {
     const GfFiles *files = &input->source->files;
     FILE *file = NULL;
     GfResult result = files->open ? files->open(files->user, path, &input->file, &input->size)
-                                  : gfi_file_open(path, &file, &input->size);
+                                  : gfi_file_open(input->folders, path, &file, &input->size);
     if (!files->open) {
         input->file = file;
     }
@@ -48,7 +53,8 @@ static GfResult gfi_open_path(GfiXnbInput *input, char *path) {
         return result;
     }
     return gfi_xnb_fail(input, result, "cannot open %s: %s", path,
-                        files->open ? gf_result_name(result) : strerror(errno));
+                        files->open || result != GF_ERR_IO ? gf_result_name(result)
+                                                           : strerror(errno));
 }
 
 /* Tries name.en-US, name.en and name. Only a missing file falls through, so that a broken
@@ -238,9 +244,9 @@ static GfResult gfi_read_body(GfiXnbInput *input, GfiPayload *payload) {
     return result;
 }
 
-GfResult gfi_payload_read(const GfiSource *source, const char *name, GfiPayload *payload,
-                          GfError *error) {
-    GfiXnbInput input = {.source = source, .name = name, .error = error};
+GfResult gfi_payload_read(const GfiSource *source, GfiFolders *folders, const char *name,
+                          GfiPayload *payload, GfError *error) {
+    GfiXnbInput input = {.source = source, .folders = folders, .name = name, .error = error};
     *payload = (GfiPayload){.data = NULL};
     GfResult result = gfi_open_localized(&input);
     if (result != GF_OK) {

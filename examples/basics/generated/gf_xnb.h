@@ -7,12 +7,14 @@
 
 GFI_BEGIN_C
 
+/** How a file's payload is stored. */
 typedef enum GfCompression {
     GF_COMPRESSION_NONE,
     GF_COMPRESSION_LZX,
     GF_COMPRESSION_LZ4
 } GfCompression;
 
+/** The first bytes of a file. */
 typedef struct GfXnbHeader {
     char platform; /**< 'w' for Windows, 'x' for the Xbox 360, 'd' for DesktopGL, and so on. */
     uint8_t version;
@@ -21,6 +23,22 @@ typedef struct GfXnbHeader {
     size_t file_size;
     size_t payload_size; /**< After decompression. */
 } GfXnbHeader;
+
+/** One of the readers that a file lists. */
+typedef struct GfXnbReader {
+    const char *name;        /**< Without assemblies, as a schema spells it. */
+    const char *stored_name; /**< As in the file. */
+    int32_t version;
+} GfXnbReader;
+
+/** What gf_content_inspect lends to its visitor. */
+typedef struct GfXnbInfo {
+    GfXnbHeader header;
+    const GfXnbReader *readers;
+    size_t reader_count;
+    size_t shared_count;
+    const GfXnbReader *root_reader; /**< NULL if the file holds null. */
+} GfXnbInfo;
 
 /* ---- Internal from here on. ---- */
 
@@ -43,8 +61,8 @@ typedef struct GfiPayload {
 
 /* Finds, reads and decompresses the file for a GfiAssetName's path. Any thread may call it, if the
  * allocator and the file callbacks allow that. On failure `payload->data` is NULL. */
-GfResult gfi_payload_read(const GfiSource *source, const char *name, GfiPayload *payload,
-                          GfError *error);
+GfResult gfi_payload_read(const GfiSource *source, GfiFolders *folders, const char *name,
+                          GfiPayload *payload, GfError *error);
 
 /* Adds to the message of GF_ERR_CORRUPT if the header's size is short of the file's. */
 void gfi_payload_explain(const GfiPayload *payload, GfError *error);
