@@ -28,4 +28,5 @@ def test_the_patcher_installs_and_loads_what_was_packed(tmp_path):
 
     (served / "wyrm.xnb").unlink()
     broken = run([program, served, tmp_path / "other"], timeout=60)
-    assert broken.returncode == 1 and "'crater': needs 'wyrm'" in broken.stderr
+    assert broken.returncode == 1
+    assert "'crater': byte 535, Level.boss: needs 'wyrm': there is no file" in broken.stderr

@@ -86,7 +86,8 @@ def kinds_of_name(schema, paths):
     text = "".join(path.read_text(encoding="utf-8") for path in model_files)
     entries = set(re.findall(r"^\[\w+\.(\w+)", text, re.MULTILINE))
     entries.add(tomllib.loads(schema.read_text(encoding="utf-8"))["project"]["name"])
-    stems = sorted({case for name in entries for case in (name, snake_case(name))}, key=len)
+    cases = {case for name in entries for case in (name.replace("_", ""), snake_case(name))}
+    stems = sorted(cases, key=len)
     any_stem = re.compile(f"^ar_?(?:{'|'.join(reversed(stems))})", re.IGNORECASE)
     names = (name for name in identifiers(paths) if re.match(r"ar_|Ar[A-Z]|AR_", name))
     return {any_stem.sub("*", name) for name in names if not name.endswith(("_", "_H", "_HPP"))}
