@@ -108,10 +108,12 @@ void gfi_soa_retire_slot(GfiSoa *soa);
 /* Drops a row, once the caller has copied the last row's fields over it. */
 GFI_INLINE void gfi_soa_release(GfiSoa *soa, size_t row) {
     GfiHandle gone = soa->rows[row];
-    GfiHandle moved = soa->rows[--soa->count];
     GfiSoaSlot freed = {gone.generation + 1, (uint32_t)soa->vacancy};
-    soa->rows[row] = moved;
-    soa->slots[moved.index].row = (uint32_t)row;
+    if (row != --soa->count) {
+        GfiHandle moved = soa->rows[soa->count];
+        soa->rows[row] = moved;
+        soa->slots[moved.index].row = (uint32_t)row;
+    }
     soa->slots[gone.index] = freed;
     if (GFI_LIKELY(freed.generation != GFI_RETIRED)) {
         soa->vacancy = gone.index;

@@ -48,7 +48,7 @@ _WITH_COLUMNS = {
     "column_sizes": "{t}_column_sizes",
     "columns": "{t}_columns",
     "acquire_copy": "{t}_acquire_copy",
-    "fill_rows": "{t}_fill_rows",
+    "fill_row": "{t}_fill_row",
     "index": "{t}_index",
     "handle_at": "{t}_handle_at",
     "release_at": "{t}_release_at",
