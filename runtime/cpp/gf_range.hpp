@@ -44,6 +44,13 @@ internal::Range<Owner> each_after(const typename internal::Loop<Owner>::Object &
 #define GFI_LOOP_STEP
 #endif
 
+/* Clang, too, would leave a loop's start out of line. */
+#if defined(__GNUC__) || defined(__clang__)
+#define GFI_LOOP_START __attribute__((always_inline))
+#else
+#define GFI_LOOP_START
+#endif
+
 namespace internal {
 
 /* It finds its object when it is first compared or read, not when it is stepped. A range loop then
@@ -124,7 +131,7 @@ template <class Owner> class Range {
     Range(const Owner &owner, const Object *after) noexcept : owner_(&owner), after_(after) {
     }
 
-    GFI_LOOP_STEP Iterator<Owner> begin() const noexcept {
+    GFI_LOOP_START Iterator<Owner> begin() const noexcept {
         return Iterator<Owner>(after_ ? Loop<Owner>::after(owner_, after_)
                                       : Loop<Owner>::begin(owner_));
     }

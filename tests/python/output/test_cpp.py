@@ -5,7 +5,18 @@ from pathlib import Path
 
 import pytest
 
-from harness import CC, ROOT, SANITIZERS, WARNINGS, check, generate, gfgen, run, write
+from harness import (
+    CC,
+    CXX_COMPILERS,
+    ROOT,
+    SANITIZERS,
+    WARNINGS,
+    check,
+    generate,
+    gfgen,
+    run,
+    write,
+)
 from projects import CHECKOUT, SCHEMA, CMakeProject, needs, stamps
 
 CPP = "[project]\ncpp = true\n"
@@ -104,6 +115,20 @@ def test_an_iterator_outlives_its_range_in_cpp20(tmp_path, keys):
     sources = [write(tmp_path / "main.cpp", main), *tmp_path.glob("*.o")]
     check(["g++", "-std=c++20", *STRICT, *SANITIZERS, f"-I{output}", *sources], cwd=tmp_path)
     check([tmp_path / "a.out"])
+
+
+@pytest.mark.parametrize("compiler", CXX_COMPILERS)
+def test_an_optimised_range_loop_calls_nothing_of_the_wrapper(tmp_path, compiler):
+    """One such call puts the cursor in memory, and the loop then takes twice as long as EACH."""
+    generated = every_kind(tmp_path)
+    loops = [
+        f"void add_{n}({kind}Pool &pool) {{ for (auto &it : gfgen::each(pool)) it.id += {n}; }}"
+        for n, kind in enumerate(["Object", "Object", "Range", "Range"], 1)
+    ]
+    command = [compiler, "-std=c++17", "-O2", f"-I{generated}", f"-I{tmp_path}", "-S", "-o-"]
+    assembly = check([*command, "-xc++", "-"], input="\n".join(['#include "game.hpp"', *loops]))
+    assert "gfi_stable_scan" in assembly
+    assert re.findall(r"_ZNK?5gfgen\w+", assembly) == []
 
 
 def test_a_wrong_type_is_explained(tmp_path):
