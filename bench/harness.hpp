@@ -1,5 +1,5 @@
 // Times contestants in turn, round after round, and prints each one's best time as a JSON line.
-// scripts/bench turns those lines into ratios and checks them against bench/targets.toml.
+// scripts/bench turns those lines into ratios and checks them against each targets.toml.
 #pragma once
 
 #include <algorithm>

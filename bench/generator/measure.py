@@ -1,18 +1,13 @@
-"""Measures the generator's time, and what each added pool costs a game's build.
+"""Measures the generator's time, and what each added pool costs a game's build."""
 
-It prints JSON lines, as bench/harness.hpp does.
-"""
-
-import json
 import os
-import resource
 import shlex
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from processes import GFGEN, cost_of, record, scratch_folder, wanted
+
 CC = shlex.split(os.environ.get("CC", "cc"))
 ROUNDS_BY_TYPES = {20: 7, 100: 5, 1000: 3, 10000: 1}
 FEW_POOLS, MANY_POOLS = 10, 50
@@ -38,21 +33,6 @@ _USES = (
 )
 
 
-def record(work: str, who: str, value: float, unit: str) -> None:
-    row = {"work": work, "who": who, "value": float(f"{value:.6g}"), "unit": unit}
-    print(json.dumps(row), flush=True)
-
-
-def cpu_seconds(command: list[str | Path], status: int = 0) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    environment = {**os.environ, "PYTHONPATH": str(ROOT / "gen")}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode != status:
-        sys.exit(f"benchmark failed: {command} gave {done.returncode}\n{done.stderr}")
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def mixed_schema(types: int, vector: str = "vec2") -> str:
     """Every type has a pool, a cache, a task pool or a content entry."""
     entries = ((_TYPE + _USES[n % len(_USES)]).format(n=n, vector=vector) for n in range(types))
@@ -63,8 +43,7 @@ def generate(scratch: Path, schema: str, status: int = 0) -> tuple[float, Path]:
     """Generates into a new folder. Returns the time that took, and the folder."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     (folder / "game.toml").write_text(schema, encoding="utf-8")
-    command: list[str | Path] = [sys.executable, "-m", "gfgen", folder / "game.toml"]
-    return cpu_seconds(command, status), folder / "generated"
+    return cost_of([*GFGEN, folder / "game.toml"], status).seconds, folder / "generated"
 
 
 def measure_generating(scratch: Path, work: str, vector: str, status: int) -> None:
@@ -81,7 +60,7 @@ def pool_costs(scratch: Path, pools: int) -> tuple[int, float, int]:
     lines = sum(path.read_text(encoding="utf-8").count("\n") for path in folder.glob("game*"))
     built = folder / "pools.o"
     command: list[str | Path] = [*CC, "-std=c11", "-O2", "-c", folder / "game_pools.c", "-o", built]
-    seconds = min(cpu_seconds(command) for _ in range(3))
+    seconds = min(cost_of(command).seconds for _ in range(3))
     sections = subprocess.check_output(["size", "-A", built], text=True).splitlines()
     code = sum(int(line.split()[1]) for line in sections if line.startswith((".text", "__text")))
     return lines, 1000 * seconds, code
@@ -95,16 +74,12 @@ def measure_pools(scratch: Path, work: str) -> None:
 
 
 def main() -> None:
-    only = os.environ.get("GFGEN_BENCH_ONLY", "")
-    with tempfile.TemporaryDirectory() as scratch:
-        # An installed gfgen runs from bytecode, which the first run here leaves for the others.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(scratch, "bytecode"))
+    with scratch_folder() as scratch:
         for work, vector, status in (("generate", "vec2", 0), ("refuse a schema", "vec5", 2)):
-            if only in work:
-                measure_generating(Path(scratch), work, vector, status)
-        if only in "per added pool":
-            measure_pools(Path(scratch), "per added pool")
+            if wanted(work):
+                measure_generating(scratch, work, vector, status)
+        if wanted("per added pool"):
+            measure_pools(scratch, "per added pool")
 
 
 if __name__ == "__main__":

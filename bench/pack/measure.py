@@ -1,25 +1,16 @@
-"""Measures `gfgen pack` on content projects of 100 and 1,000 sources, and on one large source.
+"""Measures `gfgen pack` on content projects of 100 and 1,000 sources, and on one large source."""
 
-It prints JSON lines, as the other benchmarks do.
-"""
-
-import json
-import os
 import random
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from processes import GFGEN, ROOT, Cost, cost_of, record_best, scratch_folder, wanted
+
 ROUNDS = 2
 # In every 20 sources.
 MIX = {"png": 13, "wav": 3, "spritefont": 1, "ogg": 1, "txt": 2}
-
-
-def record(work: str, who: str, value: float, unit: str) -> None:
-    row = {"work": work, "who": who, "value": float(f"{value:.6g}"), "unit": unit}
-    print(json.dumps(row), flush=True)
 
 
 def write_sources(folder: Path) -> None:
@@ -54,30 +45,20 @@ def write_project(folder: Path, count: int, large_images: int = 0) -> Path:
     return project
 
 
-def pack(project: Path) -> tuple[float, float]:
-    """Packs into a new folder. Returns the CPU seconds, and the peak memory in MiB."""
+def pack(project: Path) -> Cost:
+    """Packs into a new folder."""
     with tempfile.TemporaryDirectory() as output:
         schema = project.with_name("game.toml")
-        command = [sys.executable, "-m", "gfgen", "pack", schema, project, "-o", output, "-q"]
-        process = subprocess.Popen(command, env={**os.environ, "PYTHONPATH": str(ROOT / "gen")})
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
-        sys.exit(f"benchmark failed: {command}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (
-        1 << (20 if sys.platform == "darwin" else 10)
-    )
+        return cost_of([*GFGEN, "pack", schema, project, "-o", output, "-q"])
 
 
 def main() -> None:
     if sys.argv[1:2] == ["--write"]:
         write_sources(Path(sys.argv[2]))
         return
-    if os.environ.get("GFGEN_BENCH_ONLY", "") not in "pack a project, peak memory":
+    if not wanted("pack a project, peak memory"):
         return
-    with tempfile.TemporaryDirectory() as scratch:
-        # An installed gfgen runs from bytecode, which the first run here leaves for the others.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(scratch, "bytecode"))
+    with scratch_folder() as scratch:
         # In a process of its own, as a child's peak memory starts from its parent's.
         subprocess.run([sys.executable, __file__, "--write", scratch], check=True)
         projects = {
@@ -87,10 +68,8 @@ def main() -> None:
             "4 images of 4096": (0, 4),
         }
         for who, counts in projects.items():
-            project = write_project(Path(scratch), *counts)
-            seconds, memory = map(min, zip(*(pack(project) for _ in range(ROUNDS)), strict=True))
-            record("pack a project", who, seconds, "s")
-            record("pack a project, peak memory", who, memory, "MiB")
+            project = write_project(scratch, *counts)
+            record_best("pack a project", who, [pack(project) for _ in range(ROUNDS)])
 
 
 if __name__ == "__main__":
