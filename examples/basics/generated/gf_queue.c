@@ -194,6 +194,7 @@ static void gfi_queue_settle_arrivals(GfiQueue *queue, const uint32_t *generatio
 
 static void gfi_queue_walk_runs(const GfiQueue *queue, GfiQueueWalk *walk) {
     walk->at = walk->end = 0;
+    walk->bound = 0;
     walk->run = GFI_QUEUE_RUNS;
     walk->run_count = queue->run_count;
     for (size_t i = 0; i < queue->run_count; i++) {
